@@ -1,0 +1,8 @@
+/** `connect` comes with the port that the window will call on. */
+export type ToCore =
+  | { type: 'start'; study: string | undefined }
+  | { type: 'connect' }
+  | { type: 'grant'; id: number; files: { handle: string; path: string }[] }
+  | { type: 'stop' };
+
+export type FromCore = { type: 'granted'; id: number } | { type: 'study'; dir: string | undefined };

@@ -1,0 +1,34 @@
+// The core's process. It has no window, and answers only on the ports that the shell hands it.
+import { RPCHandler } from '@orpc/server/message-port';
+import { Core, localOwner } from '../main/api/core.ts';
+import { router } from '../main/api/router.ts';
+import { messageOf } from '../main/common/errors.ts';
+import type { FromCore, ToCore } from './messages.ts';
+
+const tell = (message: FromCore) => process.parentPort.postMessage(message);
+const core = new Core({ runEngine: true, onStudyChanged: (location) => tell({ type: 'study', dir: location?.dir }) });
+const handler = new RPCHandler(router);
+
+async function handle(message: ToCore, [port]: Electron.MessagePortMain[]): Promise<void> {
+  switch (message.type) {
+    case 'start':
+      // A study that has moved or cannot open leaves the first screen showing, where opening it says why.
+      if (message.study)
+        await core.openStudy({ dir: message.study }).catch((error: unknown) => console.error(messageOf(error)));
+      return;
+    case 'connect':
+      handler.upgrade(port!, { context: { host: core, actor: localOwner() } });
+      return port!.start();
+    case 'grant':
+      for (const { path, handle: granted } of message.files) core.files.grant(path, granted);
+      return tell({ type: 'granted', id: message.id });
+    case 'stop':
+      await core.close();
+      process.exit(0);
+  }
+}
+
+let inOrder = Promise.resolve();
+process.parentPort.on('message', ({ data, ports }) => {
+  inOrder = inOrder.then(() => handle(data as ToCore, ports));
+});

@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import { Engine } from '../engine/engine.ts';
+import { JobPool } from '../jobs/pool.ts';
+import type { Actor } from '../rpc/actor.ts';
+import { FileHandles } from '../rpc/files.ts';
+import type { Host, Services } from '../rpc/host.ts';
+import { keychain } from '../rpc/secrets.ts';
+import { openStore } from '../store/open.ts';
+import type { Store, StoreLocation } from '../store/store.ts';
+import { STEPS } from './features.ts';
+
+/** Whoever is at this computer. */
+export const localOwner = (): Actor => ({ id: 'local', name: userInfo().username, role: 'owner' });
+
+export type CoreOptions = Partial<Services> & {
+  /** Keeps the engine running for as long as a study is open. */
+  runEngine?: boolean;
+  onStudyChanged?: (location: StoreLocation | undefined) => void;
+};
+
+/** The worker's entry lies beside this code, both as source and when bundled. */
+const workerFile = () => ['worker.js', 'worker.ts'].map((name) => join(import.meta.dirname, name)).find(existsSync)!;
+
+/** Everything behind the router: the open study, its engine, the workers and the files that the user chose. */
+export class Core implements Host {
+  readonly clock: Services['clock'];
+  readonly secrets: Services['secrets'];
+  readonly env: Services['env'];
+  readonly files = new FileHandles();
+  readonly jobs: JobPool;
+  study: { store: Store; engine: Engine } | undefined;
+  readonly #options: CoreOptions;
+
+  constructor(options: CoreOptions = {}) {
+    this.#options = options;
+    // oxlint-disable-next-line no-restricted-properties -- the one place where real time comes in
+    this.clock = options.clock ?? Date.now;
+    this.secrets = options.secrets ?? keychain;
+    this.env = options.env ?? process.env;
+    this.jobs = new JobPool(workerFile(), this.clock, () => this.study?.store.location);
+  }
+
+  async openStudy(location: StoreLocation): Promise<void> {
+    // Opened first, so that a failure leaves the current study as it is.
+    const store = openStore(location);
+    await this.#release();
+    const { clock, secrets, env } = this;
+    this.study = { store, engine: new Engine(STEPS, { store, clock, secrets, env, run: this.jobs.run }) };
+    if (this.#options.runEngine) this.study.engine.start();
+    this.#options.onStudyChanged?.(location);
+  }
+
+  async closeStudy(): Promise<void> {
+    await this.#release();
+    this.#options.onStudyChanged?.(undefined);
+  }
+
+  async close(): Promise<void> {
+    await this.#release();
+    await this.jobs.close();
+  }
+
+  async #release(): Promise<void> {
+    const { study } = this;
+    if (!study) return;
+    this.study = undefined;
+    await Promise.all([study.engine.stop(), this.jobs.cancelAll()]);
+    study.store.close();
+  }
+}

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { STANDINGS } from '../common/participants.ts';
+import { FileHandle, Zone } from '../common/schemas.ts';
+import { EVERYONE, OWNERS } from '../rpc/actor.ts';
+import { hostProcedure, procedure } from '../rpc/procedure.ts';
+import { demoJob } from '../simulation/demo.ts';
+import { createStudy, templates } from '../study/create.ts';
+import { countMatching } from '../study/listing.ts';
+import { currentProtocol, currentVersion } from '../study/protocols.ts';
+import { readSetting, readStudy, writeSetting } from '../study/study.ts';
+
+const Folder = z.object({ folder: FileHandle });
+const PROTOCOL_REVIEWED = 'protocol reviewed';
+
+export const studyProcedures = {
+  templates: hostProcedure(EVERYONE).handler(() =>
+    templates().map(({ key, summary, protocol }) => ({ key, summary, name: protocol.name })),
+  ),
+
+  create: hostProcedure(OWNERS)
+    .input(
+      Folder.extend({
+        template: z.string().default('observational'),
+        name: z.string().trim().min(1, 'The study needs a name.').max(120).optional(),
+        timezone: Zone.prefault(() => new Intl.DateTimeFormat().resolvedOptions().timeZone),
+        seed: z.int().optional(),
+      }),
+    )
+    .handler(async ({ input: { folder, ...options }, context }) => {
+      const location = { dir: context.host.files.resolve(folder).path };
+      createStudy(location, options, context);
+      await context.host.openStudy(location);
+      return { folder: location.dir, template: options.template, timezone: options.timezone };
+    }),
+
+  simulate: hostProcedure(OWNERS)
+    .input(
+      Folder.extend({
+        participants: z.int().min(1).max(400_000).default(60),
+        days: z.int().min(1).max(730).default(70),
+        seed: z.int().default(1),
+      }),
+    )
+    .handler(({ input: { folder, ...options }, context: { host, actor } }) =>
+      host.jobs.start(
+        demoJob,
+        { ...options, location: { dir: host.files.resolve(folder).path } },
+        'Simulating a study',
+        actor,
+      ),
+    ),
+
+  open: hostProcedure(OWNERS)
+    .input(Folder)
+    .handler(({ input, context: { host } }) => host.openStudy({ dir: host.files.resolve(input.folder).path })),
+
+  close: hostProcedure(OWNERS).handler(({ context }) => context.host.closeStudy()),
+
+  current: hostProcedure(EVERYONE).handler(({ context: { host, actor } }) => {
+    if (!host.study) return null;
+    const { uid, simulated, live, template } = readStudy(host.study.store);
+    const { name, timezone } = currentProtocol(host.study.store);
+    return { uid, name, timezone, simulated, live, template, actor };
+  }),
+
+  overview: procedure(EVERYONE).handler(({ context }) => ({
+    total: countMatching(context),
+    standings: STANDINGS.map((status) => ({ status, count: countMatching(context, { status }) })),
+    phases: currentProtocol(context.store).phases.map(({ key, name, kind }) => ({
+      key,
+      name,
+      kind,
+      count: countMatching(context, { phase: key, status: 'active' }),
+    })),
+  })),
+
+  /** What has been done on the way from an empty study to a live one. */
+  checklist: procedure(EVERYONE).handler(({ context: { store } }) => {
+    const exists = (from: string) => store.value(`SELECT 1 FROM ${from} LIMIT 1`) !== undefined;
+    return {
+      protocol: currentVersion(store).version > 1 || readSetting(store, PROTOCOL_REVIEWED) === true,
+      participants: exists('participants'),
+      data: exists('daily'),
+      models: exists('personal_models WHERE error IS NOT NULL'),
+      practice: exists("messages WHERE channel = 'practice' AND state IN ('sent', 'queued') AND batch_id IS NOT NULL"),
+      live: readStudy(store).live,
+    };
+  }),
+
+  markProtocolReviewed: procedure(OWNERS).handler(({ context }) =>
+    writeSetting(context.store, PROTOCOL_REVIEWED, true),
+  ),
+};

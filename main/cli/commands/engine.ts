@@ -1,0 +1,42 @@
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { UserError } from '../../common/errors.ts';
+import type { STAGES } from '../../rpc/feature.ts';
+import { inStudy, type Session } from '../session.ts';
+
+/** Fails where any step did. */
+export async function runStages({ api }: Session, stages?: (typeof STAGES)[number][]) {
+  const report = await api.engine.runOnce({ stages });
+  const [problem] = report.problems;
+  if (problem) throw new UserError(`${problem.message} (in the step "${problem.step}")`);
+  return report;
+}
+
+export function engineCommands(program: Command): void {
+  program
+    .command('refresh')
+    .description('bring daily figures, models and suggestions up to date')
+    .action(
+      inStudy(async (session) => session.print(await runStages(session, ['refresh']), 'Everything is up to date.')),
+    );
+
+  program
+    .command('run')
+    .description('run the engine without a window, until Ctrl-C')
+    .option('--once', 'do what is due now, then stop')
+    .action(
+      inStudy(async (session, options: { once?: boolean }) => {
+        if (options.once) {
+          const report = await runStages(session);
+          return session.print(
+            report,
+            report.ran ? 'Did all that was due.' : 'Another Kairos is already running this study.',
+          );
+        }
+        session.core.study!.engine.start();
+        console.error('Running. Press Ctrl-C to stop.');
+        await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+        session.print({ stopped: true }, 'Stopped.');
+      }),
+    );
+}

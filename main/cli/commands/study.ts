@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { countOfPeople } from '../../common/words.ts';
+import { wholeNumber, withoutStudy } from '../session.ts';
+import { runStages } from './engine.ts';
+
+export function studyCommands(program: Command): void {
+  program
+    .command('init')
+    .description('create a study from a template')
+    .option('--template <name>', 'observational, snack-tracker, mybehavior or micro-randomized', 'observational')
+    .option('--timezone <zone>', "for people with no zone of their own (default: this computer's)")
+    .option('--name <name>', "the study's name")
+    .option('--seed <n>', 'for allocation and other draws (default: random)', wholeNumber)
+    .action(
+      withoutStudy(
+        async (
+          { api, folder, print },
+          options: { template: string; timezone?: string; name?: string; seed?: number },
+        ) => {
+          const study = await api.study.create({ folder, ...options });
+          print(study, `Created a study in ${study.folder} from the ${study.template} template, in ${study.timezone}.`);
+        },
+      ),
+    );
+
+  program
+    .command('demo')
+    .description('create a simulated study that is under way today')
+    .option('--participants <n>', 'how many people (default: 60)', wholeNumber)
+    .option('--days <n>', 'how long it has run (default: 70)', wholeNumber)
+    .option('--seed <n>', 'the same seed gives the same people (default: 1)', wholeNumber)
+    .action(
+      withoutStudy(async (session, options: { participants?: number; days?: number; seed?: number }) => {
+        const { api, folder, finish, print } = session;
+        const cohort = await finish(api.study.simulate({ folder, ...options }));
+        await api.study.open({ folder });
+        await runStages(session, ['refresh']);
+        const { trained } = await api.forecasts.summary();
+        print(
+          { ...cohort, trained },
+          `Simulated ${countOfPeople(cohort.participants)} over ${cohort.days} days. ${trained} have a trained model.`,
+        );
+      }),
+    );
+}

@@ -1,0 +1,107 @@
+import type { Instant } from './time.ts';
+
+/** What a protocol can collect. `entries` are event logs and tracker entries. */
+export const DATA_KINDS = [
+  'entries',
+  'activity',
+  'workouts',
+  'sleep',
+  'heart_rate',
+  'weight',
+  'food',
+  'location',
+  'motion',
+] as const;
+export type DataKind = (typeof DATA_KINDS)[number];
+
+export const DATA_KIND_LABELS: Record<DataKind, string> = {
+  entries: 'Logged events',
+  activity: 'Steps and activity',
+  workouts: 'Workouts',
+  sleep: 'Sleep',
+  heart_rate: 'Heart rate',
+  weight: 'Weight',
+  food: 'Food',
+  location: 'Locations',
+  motion: 'Motion sensor',
+};
+
+/** The meal column of a food sample is an index into this list. */
+export const MEALS = ['unknown', 'breakfast', 'lunch', 'dinner', 'snack'] as const;
+export type Meal = (typeof MEALS)[number];
+
+export const TRAVEL_MODES = ['stationary', 'walking', 'running', 'cycling', 'vehicle'] as const;
+export type TravelMode = (typeof TRAVEL_MODES)[number];
+
+/** A column's name with its lowest and highest possible value. */
+type Column = readonly [name: string, min: number, max: number];
+
+type MeasureDefinition = {
+  label: string;
+  kind: DataKind;
+  /**
+   * How sources combine. `amount`: spread over an interval, and the best source wins each moment.
+   * `session`: one episode that several sources may record. `item`: repeats within a file are separate.
+   * `point`: readings, each kept once.
+   */
+  merge: 'amount' | 'session' | 'item' | 'point';
+  columns: readonly Column[];
+  /** How many leading columns must be known. */
+  required: number;
+};
+
+const LATITUDE: Column = ['lat', -90, 90];
+const LONGITUDE: Column = ['lon', -180, 180];
+const grams = (name: string): Column => [name, 0, 10_000];
+const axis = (name: string): Column => [name, -2000, 2000];
+
+// oxfmt-ignore
+export const MEASURES = {
+  steps: { label: 'Steps', kind: 'activity', merge: 'amount', required: 1, columns: [['count', 0, 200_000]] },
+  distance: { label: 'Distance', kind: 'activity', merge: 'amount', required: 1, columns: [['metres', 0, 1_000_000]] },
+  active_minutes: { label: 'Active minutes', kind: 'activity', merge: 'amount', required: 1, columns: [['minutes', 0, 1500]] },
+  active_energy: { label: 'Active energy', kind: 'activity', merge: 'amount', required: 1, columns: [['kcal', 0, 20_000]] },
+  /** Labelled with a travel mode, as the phone judged it. */
+  travel: { label: 'Travel modes', kind: 'activity', merge: 'session', required: 0, columns: [['metres', 0, 40_000_000]] },
+  /** Labelled with the activity, in lower case. */
+  workout: { label: 'Workouts', kind: 'workouts', merge: 'session', required: 1, columns: [['minutes', 0, 10_080], ['kcal', 0, 50_000], ['metres', 0, 5_000_000]] },
+  /** Labelled `in_bed`, `awake`, `asleep`, `light`, `deep` or `rem`. */
+  sleep: { label: 'Sleep', kind: 'sleep', merge: 'point', required: 0, columns: [] },
+  heart_rate: { label: 'Heart rate', kind: 'heart_rate', merge: 'point', required: 1, columns: [['bpm', 15, 300]] },
+  weight: { label: 'Weight', kind: 'weight', merge: 'point', required: 1, columns: [['kg', 1, 650]] },
+  /** Labelled with the food's name, where the source has one. */
+  food: { label: 'Food', kind: 'food', merge: 'item', required: 0, columns: [['kcal', 0, 50_000], ['meal', 0, 4], grams('protein_g'), grams('fat_g'), grams('carb_g'), grams('fibre_g'), grams('sugar_g'), ['sodium_mg', 0, 500_000]] },
+  location: { label: 'Locations', kind: 'location', merge: 'point', required: 2, columns: [LATITUDE, LONGITUDE, ['accuracy_m', 0, 10_000_000]] },
+  /** A stay that the phone reported, labelled `home` or `work` where it says so. */
+  visit: { label: 'Visits', kind: 'location', merge: 'session', required: 2, columns: [LATITUDE, LONGITUDE] },
+  /** Acceleration in m/s², labelled `no_gravity` where the source removed gravity. */
+  motion: { label: 'Motion', kind: 'motion', merge: 'point', required: 3, columns: [axis('x'), axis('y'), axis('z')] },
+} as const satisfies Record<string, MeasureDefinition>;
+
+export type Measure = keyof typeof MEASURES;
+
+/** `values` follow the measure's columns. NaN, or a short array, means unknown. */
+export type Sample = {
+  measure: Measure;
+  source: string;
+  start: Instant;
+  end: Instant;
+  values: number[];
+  label?: string;
+};
+
+export const DAILY_FIGURES = {
+  steps: { label: 'Steps', unit: 'steps' },
+  food_kcal: { label: 'Food energy', unit: 'kcal' },
+  entries: { label: 'Logged events', unit: 'events' },
+  distance_m: { label: 'Distance', unit: 'm' },
+  active_minutes: { label: 'Active minutes', unit: 'min' },
+  active_kcal: { label: 'Active energy', unit: 'kcal' },
+  workout_minutes: { label: 'Workout time', unit: 'min' },
+  workout_kcal: { label: 'Workout energy', unit: 'kcal' },
+  sleep_minutes: { label: 'Sleep', unit: 'min' },
+  heart_rate_bpm: { label: 'Mean heart rate', unit: 'bpm' },
+  weight_kg: { label: 'Weight', unit: 'kg' },
+} as const;
+
+export type DailyFigure = keyof typeof DAILY_FIGURES;

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+
+export const STATUSES = ['active', 'paused', 'withdrawn'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** The status that people see: an active person is `waiting` before their start and `finished` after their last phase. */
+export const STANDINGS = ['waiting', 'active', 'paused', 'finished', 'withdrawn'] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+export const STANDING_LABELS: Record<Standing, string> = {
+  waiting: 'Not started',
+  active: 'Active',
+  paused: 'Paused',
+  finished: 'Finished',
+  withdrawn: 'Withdrawn',
+};
+
+export const ParticipantFilter = z.strictObject({
+  search: z.string().trim().max(200).optional(),
+  status: z.enum(STANDINGS).optional(),
+  phase: z.string().optional(),
+  arm: z.string().optional(),
+  coach: z.string().optional(),
+  smsConsent: z.boolean().optional(),
+  attribute: z
+    .strictObject({
+      key: z.string(),
+      equals: z.string().optional(),
+      min: z.number().optional(),
+      max: z.number().optional(),
+    })
+    .optional(),
+  ids: z.array(z.string()).max(100_000).optional(),
+});
+export type ParticipantFilter = z.infer<typeof ParticipantFilter>;
+
+export const PARTICIPANT_SORTS = ['id', 'name', 'coach', 'start', 'lastData'] as const;
+
+export const ROSTER_FIELDS = {
+  id: 'Participant id',
+  name: 'Name',
+  firstName: 'First name',
+  lastName: 'Last name',
+  phone: 'Phone',
+  timezone: 'Time zone',
+  start: 'Start date',
+  smsConsent: 'Agreed to texts',
+  coach: 'Coach',
+} as const;

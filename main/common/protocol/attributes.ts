@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { UserError } from '../errors.ts';
+import { Key } from '../schemas.ts';
+import { keyFrom, quoted } from '../words.ts';
+
+export const Attribute = z.strictObject({
+  key: Key,
+  name: z.string().trim().min(1, 'Every attribute needs a name.').max(60),
+  type: z.enum(['number', 'choice', 'text']),
+  unit: z.string().max(20).optional(),
+  min: z.number().optional(),
+  max: z.number().optional(),
+  choices: z.array(z.string().trim().min(1).max(60)).max(100).optional(),
+});
+export type Attribute = z.infer<typeof Attribute>;
+
+export type AttributeValue = string | number;
+export type AttributeValues = Record<string, AttributeValue>;
+
+/** The value as it is stored, or an error that says what is wrong with it. */
+export function checkedAttribute(attribute: Attribute, value: AttributeValue): AttributeValue {
+  const { name, type, min = -Infinity, max = Infinity, choices = [], unit = '' } = attribute;
+  if (type === 'text') return String(value);
+  if (type === 'choice') {
+    const choice = choices.find((option) => keyFrom(option) === keyFrom(String(value)));
+    if (!choice) throw new UserError(`${name} is ${quoted(String(value))}; use one of ${choices.join(', ')}.`);
+    return choice;
+  }
+  if (typeof value !== 'number') throw new UserError(`${name} must be a number, not ${quoted(value)}.`);
+  if (value < min) throw new UserError(`${name} is ${value}, below the lowest allowed, ${`${min} ${unit}`.trim()}.`);
+  if (value > max) throw new UserError(`${name} is ${value}, above the highest allowed, ${`${max} ${unit}`.trim()}.`);
+  return value;
+}

@@ -1,0 +1,29 @@
+const numbers = new Intl.NumberFormat('en');
+
+export const formatCount = (value: number): string => numbers.format(value);
+
+export const countOf = (count: number, one: string, many = `${one}s`): string =>
+  `${formatCount(count)} ${count === 1 ? one : many}`;
+
+export const countOfPeople = (count: number): string => countOf(count, 'person', 'people');
+
+export const sentenceCase = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** `Stage of change` becomes `stage_of_change`, so that spellings of one name compare equal. */
+export const keyFrom = (name: string): string =>
+  name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '_')
+    .replace(/^_|_$/g, '');
+
+export function formatMinutes(minutes: number): string {
+  const whole = Math.round(Math.abs(minutes));
+  const [hours, rest] = [Math.floor(whole / 60), whole % 60];
+  const text = hours === 0 ? `${rest} min` : rest === 0 ? `${hours} h` : `${hours} h ${rest} min`;
+  return minutes < 0 && whole > 0 ? `−${text}` : text;
+}
+
+/** A user's value, short enough to stand in a message. */
+export const quoted = (text: string): string => `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;

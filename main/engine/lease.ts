@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto';
+import { MINUTE, type Clock, type Instant } from '../common/time.ts';
+import { isRunning, thisProcess } from '../store/processes.ts';
+import type { Store } from '../store/store.ts';
+
+const TERM = MINUTE;
+
+/** Several processes may open a study. Only the one that holds this acts on its own. */
+export class Lease {
+  readonly #holder = randomUUID();
+  readonly #store: Store;
+  readonly #clock: Clock;
+
+  constructor(store: Store, clock: Clock) {
+    this.#store = store;
+    this.#clock = clock;
+  }
+
+  #current() {
+    return this.#store.get<{ holder: string; process: string; expiresAt: Instant }>(
+      'SELECT holder, process, expires_at AS expiresAt FROM engine_lease',
+    );
+  }
+
+  isHeld(): boolean {
+    return this.#current()?.holder === this.#holder;
+  }
+
+  /** Takes or renews the lease, unless a living process has it. */
+  acquire(): boolean {
+    const now = this.#clock();
+    const wanted = () => {
+      const lease = this.#current();
+      if (lease?.holder === this.#holder) return lease.expiresAt - now < TERM / 2;
+      return !lease || lease.expiresAt <= now || !isRunning(lease.process);
+    };
+    if (wanted()) {
+      this.#store.write(
+        () =>
+          wanted() &&
+          this.#store.run(
+            'INSERT OR REPLACE INTO engine_lease VALUES (1, ?, ?, ?)',
+            this.#holder,
+            thisProcess,
+            now + TERM,
+          ),
+      );
+    }
+    return this.isHeld();
+  }
+
+  release(): void {
+    if (this.isHeld()) this.#store.run('DELETE FROM engine_lease WHERE holder = ?', this.#holder);
+  }
+}

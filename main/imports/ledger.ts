@@ -1,0 +1,97 @@
+import { UserError } from '../common/errors.ts';
+import type { Day, Instant } from '../common/time.ts';
+import { deletePacksOfImport } from '../observations/packs.ts';
+import type { Acting } from '../rpc/actor.ts';
+import { isRunning, thisProcess } from '../store/processes.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { markStale } from '../study/changes.ts';
+import { deleteEntriesOfImport } from '../trackers/entries.ts';
+import type { ImportReport } from './report.ts';
+
+/** `reading` and `undoing` still have rows to reveal or remove. `done` alone is visible. */
+type State = 'reading' | 'done' | 'undoing' | 'undone';
+
+export function beginImport({ store, actor, now }: Acting, name: string): number {
+  const sql = "INSERT INTO imports (state, process, name, actor, started_at) VALUES ('reading', ?, ?, ?, ?)";
+  return store.run(sql, thisProcess, name, actor.name, now).id;
+}
+
+/** The one commit that makes an import count. `firstDays` has the earliest day of each person in it. */
+export function revealImport(
+  acting: Acting,
+  importId: number,
+  firstDays: Map<number, Day>,
+  report: ImportReport,
+): void {
+  const { store } = acting;
+  store.write(() => {
+    const { changes } = store.run(
+      "UPDATE imports SET state = 'done', report = ? WHERE id = ? AND state = 'reading'",
+      JSON.stringify(report),
+      importId,
+    );
+    if (changes === 0) throw new UserError('The import was cleared away before it finished. Import the file again.');
+    for (const [participantId, day] of firstDays) {
+      store.run('INSERT INTO import_participants VALUES (?, ?, ?)', importId, participantId, day);
+      markStale(store, participantId, day);
+    }
+    audit(acting, 'import.finished', undefined, {
+      import: importId,
+      taken: report.taken,
+      participants: report.participants,
+    });
+  });
+}
+
+/** Removes the rows of an import that is already hidden. One that never finished leaves no trace. */
+export function clearImport(store: Store, importId: number): void {
+  deleteEntriesOfImport(store, importId);
+  deletePacksOfImport(store, importId);
+  store.write(() => {
+    store.run("UPDATE imports SET state = 'undone' WHERE id = ? AND state = 'undoing'", importId);
+    store.run("DELETE FROM imports WHERE id = ? AND state = 'reading'", importId);
+    store.run(
+      "DELETE FROM participant_keys WHERE id NOT IN (SELECT id FROM participants) AND NOT EXISTS (SELECT 1 FROM imports WHERE state != 'done' AND state != 'undone')",
+    );
+  });
+}
+
+export function hideImport(acting: Acting, importId: number): void {
+  const { store } = acting;
+  store.write(() => {
+    const { changes } = store.run(
+      "UPDATE imports SET state = 'undoing', process = ? WHERE id = ? AND state = 'done'",
+      thisProcess,
+      importId,
+    );
+    if (changes === 0) throw new UserError(`There is no import ${importId} to undo.`, 'NOT_FOUND');
+    const sql = 'SELECT participant_id AS id, first_day AS day FROM import_participants WHERE import_id = ?';
+    for (const { id, day } of store.all<{ id: number; day: Day }>(sql, importId)) markStale(store, id, day);
+    audit(acting, 'import.undone', undefined, { import: importId });
+  });
+}
+
+/** Imports whose process died while it was reading or undoing them. */
+export function abandonedImports(store: Store): number[] {
+  return store
+    .all<{ id: number; process: string }>("SELECT id, process FROM imports WHERE state != 'done' AND state != 'undone'")
+    .filter(({ process }) => !isRunning(process))
+    .map(({ id }) => id);
+}
+
+export function importHistory(store: Store, page: { offset: number; limit: number }) {
+  type Row = { id: number; state: State; name: string; actor: string; startedAt: Instant; report: string };
+  const rows = store.all<Row>(
+    "SELECT id, state, name, actor, started_at AS startedAt, report FROM imports WHERE state != 'reading' ORDER BY id DESC LIMIT :limit OFFSET :offset",
+    page,
+  );
+  return {
+    total: store.value<number>("SELECT count(*) FROM imports WHERE state != 'reading'")!,
+    rows: rows.map(({ state, report, ...row }) => ({
+      ...row,
+      undone: state !== 'done',
+      report: JSON.parse(report) as ImportReport,
+    })),
+  };
+}

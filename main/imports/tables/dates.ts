@@ -1,0 +1,113 @@
+import { DAY, HOUR, MINUTE, type Instant, type LocalTime, type WallTime } from '../../common/time.ts';
+
+export type DateOrder = 'day-first' | 'month-first';
+
+/** `offset` is known only where the text gives one. */
+export type WrittenTime = { wall: WallTime; hasClock: boolean; offset?: number };
+
+const MONTHS = [
+  'january',
+  'february',
+  'march',
+  'april',
+  'may',
+  'june',
+  'july',
+  'august',
+  'september',
+  'october',
+  'november',
+  'december',
+];
+
+const CLOCK =
+  /(?:^|[T\s,]+(?:at )?)(\d{1,2})(?::(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?|\s*([ap])\.?m\.?)\s*(Z|UTC|GMT)?(?:([+-])(\d\d?):?(\d\d)?)?$/i;
+const YEAR_FIRST = /^(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))$/;
+const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
+const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)$/i;
+const NAME_THEN_DAY = /^([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d{4})$/i;
+const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+
+/** Spreadsheets count days from 1899-12-30. */
+const SPREADSHEET_EPOCH = -25_569;
+
+function calendarDate(year: number, month: number, day: number): WallTime | undefined {
+  const wall = Date.UTC(year < 100 ? year + (year < 70 ? 2000 : 1900) : year, month - 1, day);
+  return month >= 1 && month <= 12 && new Date(wall).getUTCDate() === day ? wall : undefined;
+}
+
+const monthNumber = (name: string) => MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+
+function readDate(text: string, order: DateOrder | undefined): WallTime | undefined {
+  let parts = YEAR_FIRST.exec(text);
+  if (parts) return calendarDate(Number(parts[1]), Number(parts[2] ?? parts[4]), Number(parts[3] ?? parts[5]));
+  const date = text.replace(WEEKDAY, '');
+  if ((parts = YEAR_LAST.exec(date))) {
+    const [first, second, year] = [Number(parts[1]), Number(parts[3]), Number(parts[4])];
+    if (order === 'month-first') return calendarDate(year, first, second);
+    return order || first === second ? calendarDate(year, second, first) : undefined;
+  }
+  if ((parts = DAY_THEN_NAME.exec(date)))
+    return calendarDate(Number(parts[3]), monthNumber(parts[2]!), Number(parts[1]));
+  if ((parts = NAME_THEN_DAY.exec(date)))
+    return calendarDate(Number(parts[3]), monthNumber(parts[1]!), Number(parts[2]));
+  return undefined;
+}
+
+function readNumericTime(text: string): WrittenTime | undefined {
+  const number = Number(text.replace(',', '.'));
+  if (number >= 1e11 && number < 1e13) return { wall: number, hasClock: true, offset: 0 };
+  if (number >= 1e8 && number < 1e10) return { wall: Math.round(number * 1000), hasClock: true, offset: 0 };
+  if (number < 30_000 || number > 80_000) return undefined;
+  return { wall: Math.round(((number + SPREADSHEET_EPOCH) * DAY) / 1000) * 1000, hasClock: /[.,]/.test(text) };
+}
+
+/** A date, with or without a time, in the spellings that people and spreadsheets use. Undefined where it is none. */
+export function readWrittenTime(written: string, order?: DateOrder): WrittenTime | undefined {
+  if (written.length > 60) return undefined;
+  const text = written.normalize('NFKC');
+  if (/^\d+([.,]\d+)?$/.test(text) && !/^(19|20)\d{6}$/.test(text)) return readNumericTime(text);
+  const clock = CLOCK.exec(text);
+  const date = readDate(clock ? text.slice(0, clock.index) : text, order);
+  if (date === undefined) return undefined;
+  if (!clock) return { wall: date, hasClock: false };
+
+  const [
+    ,
+    hourText,
+    minutes = '0',
+    seconds = '0',
+    halfAfterMinutes,
+    halfAfterHour,
+    utc,
+    sign,
+    offsetHours,
+    offsetMinutes = '0',
+  ] = clock;
+  const half = (halfAfterMinutes ?? halfAfterHour)?.toLowerCase();
+  const hour = half ? (Number(hourText) % 12) + (half === 'p' ? 12 : 0) : Number(hourText);
+  const milliseconds = Math.round(Number(seconds.replace(',', '.')) * 1000);
+  const sinceMidnight = hour * HOUR + Number(minutes) * MINUTE + milliseconds;
+  if ((half && Number(hourText) > 12) || Number(minutes) > 59 || milliseconds > MINUTE || sinceMidnight > DAY)
+    return undefined;
+  const offset = sign
+    ? (sign === '-' ? -1 : 1) * (Number(offsetHours) * HOUR + Number(offsetMinutes) * MINUTE)
+    : utc
+      ? 0
+      : undefined;
+  return { wall: date + sinceMidnight, hasClock: true, offset };
+}
+
+export const instantFrom = ({ wall, offset }: WrittenTime, local: LocalTime): Instant =>
+  offset === undefined ? local.fromWallTime(wall) : wall - offset;
+
+/** What one date says about its file: an order, `unclear` where both orders fit, or nothing. */
+export function dateOrderShownBy(written: string): DateOrder | 'unclear' | undefined {
+  const parts = YEAR_LAST.exec(written.normalize('NFKC').slice(0, 60).replace(WEEKDAY, '').replace(CLOCK, ''));
+  if (!parts) return undefined;
+  const [first, second] = [Number(parts[1]), Number(parts[3])];
+  if (first === second || (first > 12 && second > 12)) return undefined;
+  if (second > 12) return 'month-first';
+  // Nobody who puts the month first writes dates with dots.
+  return first > 12 || parts[2] === '.' ? 'day-first' : 'unclear';
+}

@@ -1,0 +1,152 @@
+import { pipeline } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { CsvError, parse, type Options } from 'csv-parse';
+import { parse as parseText } from 'csv-parse/sync';
+import { messageOf, UserError } from '../../common/errors.ts';
+import { headOf, isWorkbook, type SourceFile } from '../source-files.ts';
+
+export type Row = { line: number; cells: string[] };
+
+export type Table = {
+  name: string;
+  header: string[];
+  /** Undefined for a workbook, whose numbers need no interpreting. */
+  delimiter: string | undefined;
+  /** The rows below the header, without the empty ones. Each call starts again. */
+  rows(): AsyncGenerator<Row>;
+};
+
+/** How many of a row's cells are column names that the caller knows. The best row near the top is the header. */
+export type HeaderScore = (cells: string[]) => number;
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const HEADER_SEARCH_ROWS = 30;
+const MAX_ROW_BYTES = 1024 * 1024;
+const MAX_WORKBOOK_BYTES = 100 * 1024 * 1024;
+
+const CSV_OPTIONS: Options = {
+  bom: true,
+  relax_column_count: true,
+  relax_quotes: true,
+  ltrim: true,
+  max_record_size: MAX_ROW_BYTES,
+};
+const isFilled = (cell: string) => cell !== '';
+const tidy = (cell: string) => cell.trim().normalize();
+
+function findHeader(rows: string[][], score: HeaderScore) {
+  let best = { index: -1, rank: -1, header: [] as string[] };
+  for (const [index, row] of rows.slice(0, HEADER_SEARCH_ROWS).entries()) {
+    const header = row.map(tidy);
+    // With no known name anywhere, the first of the widest rows is the best guess.
+    const rank = score(header) * 10_000 + header.filter(isFilled).length;
+    if (rank > best.rank && header.some(isFilled)) best = { index, rank, header };
+  }
+  return best;
+}
+
+async function openWorkbook(file: SourceFile, score: HeaderScore): Promise<Table | undefined> {
+  if (file.size > MAX_WORKBOOK_BYTES)
+    throw new UserError(`${file.name} is over the 100 MB limit for workbooks. Save it as CSV.`);
+  const { default: readWorkbook } = await import('read-excel-file/node');
+  const sheets = await readWorkbook(await buffer(await file.open())).catch((error: unknown) => {
+    throw new UserError(`${file.name} is damaged or is not a workbook (${messageOf(error)}).`);
+  });
+  const asText = (cell: unknown) =>
+    cell instanceof Date
+      ? new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().slice(0, 19).replace('T00:00:00', '')
+      : tidy(String((cell as string | null) ?? ''));
+  const [best] = sheets
+    .map(({ data }) => data.map((row) => row.map(asText)))
+    .map((grid) => ({ grid, ...findHeader(grid, score) }))
+    .sort((a, b) => b.rank - a.rank);
+  if (!best || best.index === -1) return undefined;
+  return {
+    name: file.name,
+    header: best.header,
+    delimiter: undefined,
+    async *rows() {
+      for (const [index, cells] of best.grid.entries()) {
+        if (index > best.index && cells.some(isFilled)) yield { line: index + 1, cells };
+      }
+    },
+  };
+}
+
+async function* csvRows(file: SourceFile, delimiter: string, headerIndex: number, width: number): AsyncGenerator<Row> {
+  const source = await file.open();
+  let ending: Buffer = Buffer.alloc(0);
+  const parser = pipeline(
+    source,
+    parse({ ...CSV_OPTIONS, delimiter, record_delimiter: ['\r\n', '\n', '\r'] }),
+    () => {},
+  );
+  source.on('data', (chunk: Buffer) => (ending = chunk));
+  let [index, nextLine] = [0, 1];
+  let last: Row | undefined;
+  try {
+    for await (const record of parser as AsyncIterable<string[]>) {
+      const line = nextLine++;
+      for (const cell of record) {
+        if (cell.includes('\n')) nextLine += cell.split('\n').length - 1;
+        if (cell.includes('\ufffd'))
+          throw new UserError(`Line ${line} of ${file.name} is not UTF-8 text. Save the file as "CSV UTF-8".`);
+      }
+      const cells = record.map(tidy);
+      if (index++ > headerIndex && cells.some(isFilled)) yield (last = { line, cells });
+    }
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const cause =
+      error.code === 'CSV_QUOTE_NOT_CLOSED'
+        ? 'a quotation mark is never closed, so it may be cut short'
+        : error.message;
+    throw new UserError(`${file.name} cannot be read from line ${Number(error.records) + 1} on: ${cause}.`);
+  }
+  const endsWithLineEnd = ending.subarray(-2).some((byte) => byte === 10 || byte === 13);
+  if (last && last.cells.length < width && !endsWithLineEnd) {
+    throw new UserError(
+      `${file.name} is cut short: it ends in the middle of line ${last.line}. Save or send it again.`,
+    );
+  }
+}
+
+function openCsv(file: SourceFile, head: Buffer, score: HeaderScore): Table | undefined {
+  const candidates = DELIMITERS.map((delimiter) => {
+    const rows: string[][] = [];
+    const collect = (record: string[]) => void rows.push(record);
+    // The head may end inside a quoted cell, and a wrong delimiter may not parse at all.
+    parseText(head, {
+      ...CSV_OPTIONS,
+      delimiter,
+      record_delimiter: ['\r\n', '\n', '\r'],
+      to: HEADER_SEARCH_ROWS,
+      skip_records_with_error: true,
+      on_record: collect,
+    });
+    return { delimiter, ...findHeader(rows.slice(0, HEADER_SEARCH_ROWS), score) };
+  });
+  const { delimiter, index, header } = candidates.reduce((best, candidate) =>
+    candidate.rank > best.rank ? candidate : best,
+  );
+  if (index === -1) return undefined;
+  return {
+    name: file.name,
+    header,
+    delimiter,
+    rows: () => csvRows(file, delimiter, index, header.findLastIndex(isFilled) + 1),
+  };
+}
+
+/** Opens CSV, TSV or xlsx, finding the separator and the header row. Undefined where the file holds nothing. */
+export async function openTable(file: SourceFile, score: HeaderScore, head?: Buffer): Promise<Table | undefined> {
+  head ??= await headOf(file);
+  return isWorkbook(head) ? openWorkbook(file, score) : openCsv(file, head, score);
+}
+
+/** A row with more cells than the header has slipped, as with an unquoted comma, so none of its cells can be trusted. */
+export function checkWidth({ header }: Table, { cells }: Row): void {
+  if (cells.length > header.length && cells.findLastIndex(isFilled) >= header.length) {
+    throw new UserError(`It has ${cells.length} cells, but the header has ${header.length}.`);
+  }
+}

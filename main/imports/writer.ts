@@ -1,0 +1,108 @@
+import { MEASURES, type DataKind, type Sample } from '../common/measures.ts';
+import { DAY, type Instant } from '../common/time.ts';
+import { countAlreadyStored } from '../observations/merge.ts';
+import { appendSample, rawSamples, strideOf, unpack, writePack, type Pack } from '../observations/packs.ts';
+import type { Acting } from '../rpc/actor.ts';
+import { eventTracker, type Tracker } from '../trackers/definitions.ts';
+import { storeEntry, type EntryFields, type NewEntry } from '../trackers/entries.ts';
+import type { ImportReport } from './report.ts';
+
+const SAMPLES_BUFFERED = 100_000;
+const ENTRIES_BUFFERED = 5000;
+
+type Counts = Pick<ImportReport, 'taken' | 'alreadyThere' | 'byKind'>;
+
+/** Buffers an import's records, stores them in short transactions, and counts what was already there. */
+export class RecordWriter {
+  readonly #acting: Acting;
+  readonly #importId: number;
+  readonly #trackerKey: string;
+  readonly #counts: Counts = { taken: 0, alreadyThere: 0, byKind: {} };
+  #tracker: Tracker | undefined;
+  #packs = new Map<string, Pack>();
+  #lastPack: Pack | undefined;
+  #bufferedSamples = 0;
+  #entries: NewEntry[] = [];
+  #occurrences = new Map<string, number>();
+
+  constructor(acting: Acting, importId: number, trackerKey: string) {
+    this.#acting = acting;
+    this.#importId = importId;
+    this.#trackerKey = trackerKey;
+  }
+
+  /** Identical rows are separate events within one file, and the same event across files. */
+  startFile(): void {
+    this.#occurrences.clear();
+  }
+
+  addSample(participantId: number, sample: Sample): void {
+    const { measure, source } = sample;
+    const utcDay = Math.floor(sample.start / DAY);
+    let pack = this.#lastPack;
+    if (
+      pack?.utcDay !== utcDay ||
+      pack.measure !== measure ||
+      pack.source !== source ||
+      pack.participantId !== participantId
+    ) {
+      const key = `${participantId}:${measure}:${utcDay}:${source}`;
+      pack = this.#packs.get(key);
+      if (!pack) this.#packs.set(key, (pack = { participantId, measure, source, utcDay, numbers: [], labels: [] }));
+      this.#lastPack = pack;
+    }
+    appendSample(pack, sample);
+    if (++this.#bufferedSamples >= SAMPLES_BUFFERED) this.#flushSamples();
+  }
+
+  addEntry(participantId: number, at: Instant, fields: EntryFields): void {
+    const tracker = (this.#tracker ??= eventTracker(this.#acting.store, this.#trackerKey, this.#acting.now));
+    const content = JSON.stringify(fields);
+    const key = `${participantId}:${at}:${content}`;
+    const occurrence = (this.#occurrences.get(key) ?? 0) + 1;
+    this.#occurrences.set(key, occurrence);
+    const entry = {
+      participantId,
+      tracker,
+      at,
+      fields,
+      source: 'import',
+      identity: `${content}:${occurrence}`,
+      importId: this.#importId,
+    };
+    if (this.#entries.push(entry) >= ENTRIES_BUFFERED) this.#flushEntries();
+  }
+
+  finish(): Counts {
+    this.#flushSamples();
+    this.#flushEntries();
+    return this.#counts;
+  }
+
+  #count(kind: DataKind, total: number, alreadyThere: number): void {
+    for (const counts of [this.#counts, (this.#counts.byKind[kind] ??= { taken: 0, alreadyThere: 0 })]) {
+      counts.taken += total - alreadyThere;
+      counts.alreadyThere += alreadyThere;
+    }
+  }
+
+  #flushSamples(): void {
+    const { store } = this.#acting;
+    for (const pack of this.#packs.values()) {
+      const { participantId, measure, utcDay } = pack;
+      const stored = rawSamples(store, participantId, measure, { from: utcDay * DAY, to: (utcDay + 1) * DAY });
+      const alreadyThere = stored.length === 0 ? 0 : countAlreadyStored(unpack(pack, this.#importId), stored);
+      this.#count(MEASURES[measure].kind, pack.numbers.length / strideOf(measure), alreadyThere);
+    }
+    store.bulk(this.#packs.values(), (pack) => writePack(store, this.#importId, pack));
+    this.#packs = new Map();
+    this.#lastPack = undefined;
+    this.#bufferedSamples = 0;
+  }
+
+  #flushEntries(): void {
+    const { store } = this.#acting;
+    store.bulk(this.#entries, (entry) => this.#count('entries', 1, storeEntry(store, entry).isNew ? 0 : 1));
+    this.#entries = [];
+  }
+}

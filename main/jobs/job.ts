@@ -1,0 +1,30 @@
+import type { Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+
+export type JobEnvironment = {
+  /** The job's own connection. Reading it fails where no study is open. */
+  readonly store: Store;
+  /** When the job was started, by its caller's clock. */
+  now: Instant;
+  /** Cheap enough to call for each item. Throws once the job has been cancelled. */
+  progress: (message: string, fraction?: number) => void;
+};
+
+/** Heavy work that runs in a worker. Its input and result are plain data. */
+export type Job<Input, Result> = {
+  name: string;
+  run: (input: Input, environment: JobEnvironment) => Result | Promise<Result>;
+};
+
+export const defineJob = <Input, Result>(name: string, run: Job<Input, Result>['run']): Job<Input, Result> => ({
+  name,
+  run,
+});
+
+export type RunJob = <Input, Result>(job: Job<Input, Result>, input: Input) => Promise<Result>;
+
+/** For code that is already in a worker, such as the simulator. */
+export const runInline =
+  (environment: JobEnvironment): RunJob =>
+  async (job, input) =>
+    job.run(input, environment);

@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto';
+import { availableParallelism } from 'node:os';
+import { MessageChannel } from 'node:worker_threads';
+import type { Piscina } from 'piscina';
+import { messageOf, UserError } from '../common/errors.ts';
+import type { JobHandle, JobProgress, JobView } from '../common/jobs.ts';
+import type { Clock } from '../common/time.ts';
+import type { StoreLocation } from '../store/store.ts';
+import type { Job, RunJob } from './job.ts';
+import type { Outcome, Task } from './worker-side.ts';
+
+/** A job that has not noticed its cancellation by then loses its thread. */
+const CANCEL_GRACE_MS = 5000;
+const FINISHED_JOBS_KEPT = 100;
+
+type Running = { view: JobView; owner: string | undefined; finished: Promise<void>; cancel: () => void };
+
+export class JobPool {
+  readonly #workerFile: string;
+  readonly #clock: Clock;
+  readonly #location: () => StoreLocation | undefined;
+  readonly #jobs = new Map<string, Running>();
+  #threads: Promise<Piscina<Task, Outcome>> | undefined;
+
+  constructor(workerFile: string, clock: Clock, location: () => StoreLocation | undefined) {
+    this.#workerFile = workerFile;
+    this.#clock = clock;
+    this.#location = location;
+  }
+
+  /** Starts work that its owner can follow and cancel. */
+  start<Input, Result>(job: Job<Input, Result>, input: Input, title: string, owner: { id: string }): JobHandle<Result> {
+    const finished = [...this.#jobs.values()].filter(({ view }) => view.state !== 'running');
+    for (const { view } of finished.slice(0, -FINISHED_JOBS_KEPT)) this.#jobs.delete(view.id);
+    return { jobId: this.#launch(job.name, input, title, owner.id).view.id };
+  }
+
+  /** Runs work in a worker and waits for its result. */
+  run: RunJob = async <Input, Result>(job: Job<Input, Result>, input: Input) => {
+    const { view, finished } = this.#launch(job.name, input, job.name, undefined);
+    await finished;
+    this.#jobs.delete(view.id);
+    if (view.error) throw new UserError(view.error.message, view.error.code);
+    return view.result as Result;
+  };
+
+  running(owner: { id: string }): JobView[] {
+    return [...this.#jobs.values()]
+      .filter((job) => job.owner === owner.id && job.view.state === 'running')
+      .map((job) => job.view);
+  }
+
+  async wait(id: string, timeoutMs: number, owner: { id: string }): Promise<JobView> {
+    const { view, finished } = this.#find(id, owner);
+    let timer: NodeJS.Timeout | undefined;
+    await Promise.race([finished, new Promise((resolve) => (timer = setTimeout(resolve, timeoutMs)))]);
+    clearTimeout(timer);
+    return view;
+  }
+
+  cancel(id: string, owner: { id: string }): void {
+    this.#find(id, owner).cancel();
+  }
+
+  async cancelAll(): Promise<void> {
+    const jobs = [...this.#jobs.values()];
+    for (const job of jobs) job.cancel();
+    await Promise.all(jobs.map((job) => job.finished));
+  }
+
+  async close(): Promise<void> {
+    await this.cancelAll();
+    await (await this.#threads)?.destroy();
+  }
+
+  #find(id: string, owner: { id: string }): Running {
+    const job = this.#jobs.get(id);
+    if (job?.owner !== owner.id) throw new UserError('That task is no longer running.', 'NOT_FOUND');
+    return job;
+  }
+
+  #pool(): Promise<Piscina<Task, Outcome>> {
+    return (this.#threads ??= import('piscina').then(
+      ({ Piscina }) =>
+        // A spare thread keeps the engine's work moving while long imports hold the others.
+        new Piscina({
+          filename: this.#workerFile,
+          minThreads: 0,
+          maxThreads: availableParallelism() + 2,
+          idleTimeout: 60_000,
+        }),
+    ));
+  }
+
+  #launch(name: string, input: unknown, title: string, owner: string | undefined): Running {
+    const view: JobView = {
+      id: randomUUID(),
+      title,
+      state: 'running',
+      progress: { message: 'Waiting', fraction: null },
+    };
+    const { port1, port2 } = new MessageChannel();
+    port1.on('message', (progress: JobProgress) => (view.progress = progress));
+    const cancelled = new Int32Array(new SharedArrayBuffer(4));
+    const abort = new AbortController();
+    const task: Task = { name, input, location: this.#location(), now: this.#clock(), progressPort: port2, cancelled };
+
+    const finished = this.#pool()
+      .then((pool) => pool.run(task, { transferList: [port2], signal: abort.signal }))
+      .catch((error: unknown): Outcome => {
+        if (abort.signal.aborted) return { error: { message: 'Cancelled.', code: 'CANCELLED' } };
+        return { error: { message: `The work stopped unexpectedly: ${messageOf(error)}` } };
+      })
+      .then((outcome) => {
+        const state = outcome.error ? (outcome.error.code === 'CANCELLED' ? 'cancelled' : 'failed') : 'done';
+        Object.assign(view, outcome, { state });
+        port1.close();
+      });
+
+    const cancel = () => {
+      Atomics.store(cancelled, 0, 1);
+      setTimeout(() => view.state === 'running' && abort.abort(), CANCEL_GRACE_MS).unref();
+    };
+    const running = { view, owner, finished, cancel };
+    this.#jobs.set(view.id, running);
+    return running;
+  }
+}

@@ -1,0 +1,53 @@
+import type { MessagePort } from 'node:worker_threads';
+import { messageOf, UserError } from '../common/errors.ts';
+import type { JobProgress, JobView } from '../common/jobs.ts';
+import type { Instant } from '../common/time.ts';
+import { openStore } from '../store/open.ts';
+import type { Store, StoreLocation } from '../store/store.ts';
+import type { Job, JobEnvironment } from './job.ts';
+
+export type Task = {
+  name: string;
+  input: unknown;
+  location: StoreLocation | undefined;
+  now: Instant;
+  progressPort: MessagePort;
+  /** Shared memory, so that a busy worker sees a cancellation without returning to its event loop. */
+  cancelled: Int32Array;
+};
+
+export type Outcome = Pick<JobView, 'result' | 'error'>;
+
+const PROGRESS_INTERVAL_MS = 100;
+
+export function taskRunner(jobs: Job<never, unknown>[]): (task: Task) => Promise<Outcome> {
+  return async ({ name, input, location, now, progressPort, cancelled }) => {
+    let store: Store | undefined;
+    let reportedAt = -Infinity;
+    const environment: JobEnvironment = {
+      now,
+      get store() {
+        if (!location) throw new UserError('Open a study first.');
+        return (store ??= openStore(location));
+      },
+      progress(message, fraction) {
+        if (Atomics.load(cancelled, 0)) throw new UserError('Cancelled.', 'CANCELLED');
+        if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
+        reportedAt = performance.now();
+        progressPort.postMessage({ message, fraction: fraction ?? null } satisfies JobProgress);
+      },
+    };
+    try {
+      const job = jobs.find((candidate) => candidate.name === name);
+      if (!job) throw new Error(`The job "${name}" is not registered.`);
+      environment.progress('Starting');
+      return { result: await job.run(input as never, environment) };
+    } catch (error) {
+      if (process.env.KAIROS_DEBUG) console.error(error);
+      return { error: { message: messageOf(error), code: error instanceof UserError ? error.code : undefined } };
+    } finally {
+      store?.close();
+      progressPort.close();
+    }
+  };
+}

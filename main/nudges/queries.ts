@@ -1,0 +1,83 @@
+import type { ChannelName, MessageState } from '../common/messages.ts';
+import type { MessageKind } from '../common/protocol/phases.ts';
+import type { Instant } from '../common/time.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { ExportTable } from '../rpc/feature.ts';
+import type { Store } from '../store/store.ts';
+import { scopeOf } from '../study/people.ts';
+import { rowsByPerson } from '../study/tables.ts';
+
+type MessageRow = {
+  id: number;
+  participant: string;
+  kind: MessageKind;
+  body: string;
+  channel: ChannelName;
+  state: MessageState;
+  reason: string | null;
+  at: Instant;
+};
+
+export type MessageQuery = {
+  participantId?: number;
+  batchId?: string;
+  state?: MessageState;
+  offset: number;
+  limit: number;
+};
+
+/** Newest first. */
+export function listMessages({ store, actor }: Acting, query: MessageQuery) {
+  const scope = scopeOf(actor);
+  const conditions = [
+    scope.sql !== 'TRUE' && `EXISTS (SELECT 1 FROM participants p WHERE p.id = m.participant_id AND ${scope.sql})`,
+    query.participantId !== undefined && 'participant_id = :participantId',
+    query.batchId && 'batch_id = :batchId',
+    query.state && 'state = :state',
+  ].filter(Boolean);
+  const from = `FROM messages m ${conditions.length > 0 ? `WHERE ${conditions.join(' AND ')}` : ''}`;
+  const parameters = { ...scope.parameters, ...query };
+  return {
+    total: store.value<number>(`SELECT count(*) ${from}`, parameters)!,
+    rows: store.all<MessageRow>(
+      `SELECT id, (SELECT code FROM participants WHERE id = participant_id) AS participant, kind, body, channel, state, reason, due_at AS at
+       ${from} ORDER BY id DESC LIMIT :limit OFFSET :offset`,
+      parameters,
+    ),
+  };
+}
+
+export function recentBatches(store: Store) {
+  return store
+    .all<{ id: string; template: string; kind: MessageKind; actor: string; createdAt: Instant }>(
+      'SELECT id, template, kind, actor, created_at AS createdAt FROM batches ORDER BY rowid DESC LIMIT 5',
+    )
+    .map((batch) => ({
+      ...batch,
+      states: store.all<{ state: MessageState; count: number }>(
+        'SELECT state, count(*) AS count FROM messages WHERE batch_id = ? GROUP BY state',
+        batch.id,
+      ),
+    }));
+}
+
+export const messagesTable: ExportTable = {
+  name: 'messages',
+  description: 'Every message, sent or not',
+  columns: () => [
+    { name: 'participant', description: 'Participant id' },
+    { name: 'time', description: 'When it went, or is due' },
+    { name: 'kind', description: 'logistics, generic or intervention' },
+    { name: 'channel', description: 'practice or sms' },
+    { name: 'state', description: 'What became of it' },
+    { name: 'reason', description: 'Why it was not sent' },
+    { name: 'cause', description: 'What it was queued by' },
+    { name: 'protocol_version', description: 'The protocol in force when it was queued' },
+    { name: 'text', description: 'The filled text', identifying: true },
+  ],
+  rows: rowsByPerson((store, { id, local }) =>
+    store
+      .all<{ due_at: Instant }>('SELECT *, body AS text FROM messages WHERE participant_id = ? ORDER BY due_at, id', id)
+      .map((row) => ({ ...row, time: local.isoText(row.due_at) })),
+  ),
+};

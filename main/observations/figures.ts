@@ -1,0 +1,67 @@
+import type { DailyFigure, Measure, Sample } from '../common/measures.ts';
+import { DAY, HOUR, MINUTE, type Day, type Instant, type LocalTime } from '../common/time.ts';
+import { Coverage } from './merge.ts';
+
+/** `observedHours` counts the clock hours of the day in which anything was recorded. */
+export type DailyValue = { day: Day; figure: DailyFigure; value: number; observedHours: number };
+
+type Interval = { start: Instant; end: Instant };
+
+/** Turns one day's records into a figure, or into nothing where none of them has a value. */
+export type FigureRule<Item extends Interval = Sample> = {
+  figure: DailyFigure;
+  value: (items: Item[]) => number | undefined;
+  /** Moves the start of the day. Without it, a record belongs to the day on which it starts. */
+  dayStartsEarlyBy?: number;
+};
+
+export function sumOfKnown(values: number[]): number | undefined {
+  let sum: number | undefined;
+  for (const value of values) if (!Number.isNaN(value)) sum = (sum ?? 0) + value;
+  return sum;
+}
+
+const total = (column: number) => (samples: Sample[]) => sumOfKnown(samples.map(({ values }) => values[column]!));
+const mean = (samples: Sample[]) => total(0)(samples)! / samples.length;
+
+function minutesAsleep(samples: Sample[]): number | undefined {
+  const asleep = samples.filter(({ label }) => label !== 'in_bed' && label !== 'awake');
+  return asleep.length > 0 ? new Coverage().add(asleep).duration / MINUTE : undefined;
+}
+
+export const FIGURE_RULES: Partial<Record<Measure, FigureRule[]>> = {
+  steps: [{ figure: 'steps', value: (samples) => Math.round(total(0)(samples)!) }],
+  distance: [{ figure: 'distance_m', value: total(0) }],
+  active_minutes: [{ figure: 'active_minutes', value: total(0) }],
+  active_energy: [{ figure: 'active_kcal', value: total(0) }],
+  workout: [
+    { figure: 'workout_minutes', value: total(0) },
+    { figure: 'workout_kcal', value: total(1) },
+  ],
+  // Sleep from 18:00 on belongs to the next day, on which the person wakes.
+  sleep: [{ figure: 'sleep_minutes', value: minutesAsleep, dayStartsEarlyBy: 6 * HOUR }],
+  heart_rate: [{ figure: 'heart_rate_bpm', value: mean }],
+  weight: [{ figure: 'weight_kg', value: mean }],
+};
+
+/** `items` are in time order. */
+export function dailyValues<Item extends Interval>(
+  items: Item[],
+  local: LocalTime,
+  rule: FigureRule<Item>,
+): DailyValue[] {
+  const shift = rule.dayStartsEarlyBy ?? 0;
+  const values: DailyValue[] = [];
+  for (const [day, ofDay] of Map.groupBy(items, ({ start }) => Math.floor((local.wallTime(start) + shift) / DAY))) {
+    const value = rule.value(ofDay);
+    if (value === undefined) continue;
+    const hours = new Uint8Array(24);
+    for (const { start, end } of ofDay) {
+      const sinceDayStart = local.wallTime(start) + shift - day * DAY;
+      const lastHour = Math.floor((sinceDayStart + Math.max(0, end - start - 1)) / HOUR);
+      for (let hour = Math.floor(sinceDayStart / HOUR); hour <= Math.min(23, lastHour); hour++) hours[hour] = 1;
+    }
+    values.push({ day, figure: rule.figure, value, observedHours: hours.reduce((sum, seen) => sum + seen, 0) });
+  }
+  return values;
+}

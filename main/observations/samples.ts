@@ -1,0 +1,62 @@
+import { MEALS, MEASURES, type Meal, type Measure, type Sample } from '../common/measures.ts';
+import { DAY, MINUTE, type Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import { entriesOf, textField, type Entry, type TimeRange } from '../trackers/entries.ts';
+import { mergeSamples } from './merge.ts';
+import { rawSamples } from './packs.ts';
+
+/** A person's merged samples that start in the range, in time order. */
+export function samplesOf(
+  store: Store,
+  participantId: number,
+  measure: Measure,
+  { from = -Infinity, to = Infinity }: TimeRange = {},
+): Sample[] {
+  const { merge } = MEASURES[measure];
+  // Intervals that start outside the range can still cover those inside it.
+  const margin = merge === 'amount' || merge === 'session' ? DAY : 0;
+  const merged = mergeSamples(
+    measure,
+    rawSamples(store, participantId, measure, { from: from - margin, to: to + margin }),
+  );
+  return margin === 0 ? merged : merged.filter(({ start }) => start >= from && start < to);
+}
+
+export const known = (value: number | undefined): number | null =>
+  value === undefined || Number.isNaN(value) ? null : value;
+
+export function mealFrom(label: string | undefined): Meal {
+  const text = label?.toLowerCase() ?? '';
+  return MEALS.find((meal) => text.includes(meal)) ?? (text.includes('supper') ? 'dinner' : 'unknown');
+}
+
+export type Food = { at: Instant; name: string | null; kcal: number | null; meal: Meal };
+
+/** What someone ate, from diaries and from entries. An entry that repeats a diary's row counts once. */
+export function foodsOf(
+  store: Store,
+  participantId: number,
+  range: TimeRange = {},
+  entries: Entry[] = entriesOf(store, participantId, range),
+): Food[] {
+  const diary = samplesOf(store, participantId, 'food', range).map(({ start, label, values: [kcal, meal] }): Food => ({
+    at: start,
+    name: label ?? null,
+    kcal: known(kcal),
+    meal: MEALS[meal!] ?? 'unknown',
+  }));
+  const identity = ({ at, kcal }: Food) => `${Math.floor(at / MINUTE)}:${kcal}`;
+  const inDiary = new Set(diary.map(identity));
+  const logged = entries
+    .map((entry): Food => {
+      const { kcal } = entry.fields;
+      return {
+        at: entry.at,
+        name: textField(entry, 'food') ?? null,
+        kcal: typeof kcal === 'number' ? kcal : null,
+        meal: mealFrom(textField(entry, 'label')),
+      };
+    })
+    .filter((food) => (food.name !== null || food.kcal !== null) && !(diary.length > 0 && inDiary.has(identity(food))));
+  return [...diary, ...logged].sort((a, b) => a.at - b.at);
+}

@@ -1,0 +1,39 @@
+import type { Job, RunJob } from '../jobs/job.ts';
+import type { Store } from '../store/store.ts';
+import type { Acting } from './actor.ts';
+import type { Services } from './host.ts';
+
+/** The engine runs steps in this order, so that it hears from people before it writes to them. */
+export const STAGES = ['receive', 'refresh', 'decide', 'send'] as const;
+
+export type StepEnvironment = Services & {
+  store: Store;
+  run: RunJob;
+  /** Ask inside the transaction that commits to an outside effect. */
+  holdsLease: () => boolean;
+};
+
+export type Step = {
+  name: string;
+  stage: (typeof STAGES)[number];
+  /** Does a bounded share of the due work, and says whether more is waiting. It must be cheap when nothing is due. */
+  run: (environment: StepEnvironment) => Promise<'more' | void> | 'more' | void;
+};
+
+export type Cell = string | number | null | undefined;
+
+/** A table for `kairos export`. Rows are produced one at a time, so memory does not grow with them. */
+export type ExportTable = {
+  name: string;
+  description: string;
+  /** `identifying` columns are left out unless the caller asks for identified data. */
+  columns: (store: Store) => { name: string; description: string; identifying?: boolean }[];
+  rows: (acting: Acting) => Iterable<Record<string, Cell>>;
+};
+
+/** What a folder contributes to the running core, besides its procedures. */
+export type Feature = {
+  jobs?: Job<never, unknown>[];
+  steps?: Step[];
+  tables?: ExportTable[];
+};

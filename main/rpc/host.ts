@@ -1,0 +1,30 @@
+import type { Clock } from '../common/time.ts';
+import type { JobPool } from '../jobs/pool.ts';
+import type { Store, StoreLocation } from '../store/store.ts';
+import type { FileHandles } from './files.ts';
+import type { Secrets } from './secrets.ts';
+
+/** What the outside world gives the core. Tests hand in their own. */
+export type Services = { clock: Clock; secrets: Secrets; env: Record<string, string | undefined> };
+
+export type EngineReport = {
+  /** False where another process holds the lease, and so does the work. */
+  ran: boolean;
+  problems: { step: string; message: string }[];
+};
+
+export type EngineControl = {
+  /** Looks for due work now, where the engine is running. */
+  wake(): void;
+  /** Does all due work, or only that of the named stages. */
+  runOnce(stages?: readonly string[]): Promise<EngineReport>;
+};
+
+/** The running core, as procedures see it. */
+export type Host = Services & {
+  jobs: JobPool;
+  files: FileHandles;
+  readonly study: { store: Store; engine: EngineControl } | undefined;
+  openStudy(location: StoreLocation): Promise<void>;
+  closeStudy(): Promise<void>;
+};

@@ -1,0 +1,37 @@
+import { ORPCError, os, ValidationError } from '@orpc/server';
+import { describeIssues, messageOf, UserError } from '../common/errors.ts';
+import type { Actor, Role } from './actor.ts';
+import type { Host } from './host.ts';
+
+export type CallContext = { host: Host; actor: Actor };
+
+/** Every caller gets one message that it can show as it stands. */
+function presentable(error: unknown): ORPCError<string, unknown> {
+  if (error instanceof UserError) return new ORPCError(error.code, { message: error.message });
+  if (!(error instanceof ORPCError))
+    return new ORPCError('INTERNAL_SERVER_ERROR', { message: messageOf(error), cause: error });
+  if (error.cause instanceof ValidationError)
+    return new ORPCError('BAD_REQUEST', { message: describeIssues(error.cause.issues) });
+  return error as ORPCError<string, unknown>;
+}
+
+/** A procedure that needs no open study. */
+export const hostProcedure = (roles: Role[]) =>
+  os
+    .$context<CallContext>()
+    .$meta<{ roles: Role[] }>({ roles })
+    .use(async ({ context, next }) => {
+      try {
+        if (!roles.includes(context.actor.role)) throw new UserError('Your role does not allow this.', 'FORBIDDEN');
+        return await next({ context: { now: context.host.clock() } });
+      } catch (error) {
+        throw presentable(error);
+      }
+    });
+
+/** A procedure on the open study. Its context is an `Acting`. */
+export const procedure = (roles: Role[]) =>
+  hostProcedure(roles).use(({ context, next }) => {
+    if (!context.host.study) throw new UserError('Open a study first.');
+    return next({ context: context.host.study });
+  });

@@ -1,0 +1,35 @@
+import { UserError } from '../common/errors.ts';
+
+/** Credentials, kept outside the study's folder. */
+export type Secrets = {
+  get(name: string): Promise<string | undefined>;
+  set(name: string, value: string): Promise<void>;
+  delete(name: string): Promise<void>;
+};
+
+async function keychainEntry(name: string) {
+  const { AsyncEntry } = await import('@napi-rs/keyring');
+  // Linux's other store, the kernel's, forgets everything at a restart.
+  return new AsyncEntry('Kairos', name, { linux: { store: 'secret-service' } });
+}
+
+export const keychain: Secrets = {
+  get: (name) =>
+    keychainEntry(name)
+      .then(async (entry) => (await entry.getPassword()) ?? undefined)
+      .catch(() => undefined),
+
+  async set(name, value) {
+    try {
+      await (await keychainEntry(name)).setPassword(value);
+    } catch {
+      throw new UserError(
+        'This computer has no keychain that Kairos can use. Set the credentials in the environment instead.',
+      );
+    }
+  },
+
+  async delete(name) {
+    if (await this.get(name)) await (await keychainEntry(name)).deleteCredential();
+  },
+};

@@ -1,0 +1,64 @@
+import { drawInteger, seededRandom } from '../common/random.ts';
+import { LocalTime, type Day } from '../common/time.ts';
+import { Intake } from '../imports/intake.ts';
+import type { JobEnvironment } from '../jobs/job.ts';
+import { refreshAllDaily } from '../observations/daily.ts';
+import type { Acting } from '../rpc/actor.ts';
+import { addParticipant } from '../study/participants.ts';
+import { simulateDay } from './days.ts';
+import { simulatePerson, type SimulatedPerson } from './people.ts';
+
+export type CohortOptions = { participants: number; days: number; seed: number };
+export type Member = { id: number; truth: SimulatedPerson; startDay: Day };
+
+export const PEOPLE_WITH_SENSORS = 200;
+const PEOPLE_PER_IMPORT = 500;
+const MAX_COACHES = 20;
+
+/** Enrols simulated people, and imports what they recorded up to now through the same code as real data. */
+export function populate(
+  acting: Acting,
+  { participants, days, seed }: CohortOptions,
+  environment: JobEnvironment,
+): Member[] {
+  const { store, now } = acting;
+  const coaches = Math.min(MAX_COACHES, Math.ceil(participants / 15));
+  const members: Member[] = [];
+  store.bulk(Array(participants).keys(), (index) => {
+    environment.progress('Enrolling simulated people', index / participants);
+    const truth = simulatePerson(seed, index);
+    // People join over the first part of the study, so that each phase has someone in it.
+    const lateBy =
+      index === 0 ? 0 : drawInteger(seededRandom(seed, 'simulated start', index), 0, Math.floor(days * 0.75));
+    const startDay = new LocalTime(truth.zone).dayOf(now) - days + lateBy;
+    const { name, phone, zone, attributes, smsConsent } = truth;
+    const details = { name, phone, zone, attributes, smsConsent, startDay, coach: `Coach ${1 + (index % coaches)}` };
+    members.push({ id: addParticipant(acting, truth.code, details, 'simulation'), truth, startDay });
+  });
+
+  for (let first = 0; first < members.length; first += PEOPLE_PER_IMPORT) {
+    const intake = new Intake(acting, 'Simulated data', {});
+    let recorded = false;
+    for (const [offset, { truth, startDay }] of members.slice(first, first + PEOPLE_PER_IMPORT).entries()) {
+      environment.progress('Simulating their days', (first + offset) / members.length);
+      const sink = intake.sinkFor({ name: 'Simulated data' }).person(truth.code);
+      for (let day = startDay; day <= sink.local.dayOf(now); day++) {
+        const { entries, workouts, steps } = simulateDay(
+          seed,
+          truth,
+          day,
+          day - startDay + 1,
+          first + offset < PEOPLE_WITH_SENSORS,
+        );
+        for (const { at, fields } of entries.filter((entry) => entry.at <= now)) {
+          sink.entry(at, fields);
+          recorded = true;
+        }
+        for (const sample of [...workouts, ...steps]) if (sample.end <= now) sink.sample(sample);
+      }
+    }
+    if (recorded) intake.finish();
+  }
+  refreshAllDaily(environment);
+  return members;
+}

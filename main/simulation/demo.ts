@@ -1,0 +1,41 @@
+import { defineJob } from '../jobs/job.ts';
+import { ENGINE_ACTOR } from '../rpc/actor.ts';
+import { openStore, removeStore } from '../store/open.ts';
+import type { StoreLocation } from '../store/store.ts';
+import { createStudy } from '../study/create.ts';
+import { PEOPLE_WITH_SENSORS, populate, type CohortOptions } from './cohort.ts';
+import { replayMornings } from './history.ts';
+
+/** Makes a simulated study that is under way today. A cancelled or failed run leaves no study behind. */
+export const demoJob = defineJob(
+  'simulation.demo',
+  ({ location, ...options }: CohortOptions & { location: StoreLocation }, { now, progress }) => {
+    const actor = ENGINE_ACTOR;
+    createStudy(
+      location,
+      {
+        template: 'mybehavior',
+        name: 'Simulated study',
+        timezone: 'America/New_York',
+        seed: options.seed,
+        simulated: true,
+      },
+      { actor, now },
+    );
+    const store = openStore(location);
+    try {
+      const [acting, environment] = [
+        { store, actor, now },
+        { store, now, progress },
+      ];
+      const members = populate(acting, options, environment);
+      replayMornings(acting, members.slice(0, PEOPLE_WITH_SENSORS), options.seed, environment);
+    } catch (error) {
+      store.close();
+      removeStore(location);
+      throw error;
+    }
+    store.close();
+    return options;
+  },
+);

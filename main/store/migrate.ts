@@ -1,0 +1,46 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type Database from 'better-sqlite3';
+import { UserError } from '../common/errors.ts';
+import { packageRoot } from './paths.ts';
+
+export type Migration = { name: string; sql: () => string };
+
+export function shippedMigrations(): Migration[] {
+  const folder = join(packageRoot, 'main', 'store', 'migrations');
+  return readdirSync(folder)
+    .toSorted()
+    .map((name) => ({ name, sql: () => readFileSync(join(folder, name), 'utf8') }));
+}
+
+const appliedIn = (db: Database.Database) => db.prepare<[], string>('SELECT name FROM migrations').pluck().all();
+
+/** Refuses a newer study untouched. Backs up an older one, then upgrades it in one transaction. */
+export function migrate(db: Database.Database, dir: string, migrations: Migration[]): void {
+  const applied = appliedIn(db);
+  if (applied.some((name) => !migrations.some((migration) => migration.name === name))) {
+    throw new UserError('This study was saved by a newer Kairos. Update Kairos to open it.', 'CONFLICT');
+  }
+  const first = migrations.find(({ name }) => !applied.includes(name));
+  if (!first) return;
+
+  if (applied.length > 0) {
+    mkdirSync(join(dir, 'backups'), { recursive: true, mode: 0o700 });
+    const backup = join(dir, 'backups', `before-${first.name.replace('.sql', '')}.db`);
+    rmSync(backup, { force: true });
+    db.prepare('VACUUM INTO ?').run(backup);
+  }
+
+  // With foreign keys on, rebuilding a table would delete its children. The pragma is ignored inside a transaction.
+  db.pragma('foreign_keys = OFF');
+  db.transaction(() => {
+    // Another process may have got here first.
+    const done = appliedIn(db);
+    for (const { name, sql } of migrations.filter((migration) => !done.includes(migration.name))) {
+      db.exec(sql());
+      db.prepare('INSERT INTO migrations (name) VALUES (?)').run(name);
+    }
+    if (db.prepare('PRAGMA foreign_key_check').get()) throw new Error('The upgrade would break links in the study.');
+  }).immediate();
+  db.pragma('foreign_keys = ON');
+}

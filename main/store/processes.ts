@@ -1,0 +1,15 @@
+import { hostname } from 'node:os';
+
+/** Stored beside work in progress, so that the next start can tell whether it was abandoned. */
+export const thisProcess = `${process.pid}@${hostname()}`;
+
+export function isRunning(owner: string): boolean {
+  const [pid, host] = owner.split('@');
+  // A study folder is local, so another host's name means that the folder was copied here.
+  if (host !== hostname()) return false;
+  try {
+    return process.kill(Number(pid), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

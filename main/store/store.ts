@@ -1,0 +1,149 @@
+import type Database from 'better-sqlite3';
+import { UserError } from '../common/errors.ts';
+
+/** All that another thread needs in order to open the same study. */
+export type StoreLocation = { dir: string };
+
+const BUSY_TIMEOUT_MS = 5000;
+const WRITE_PATIENCE_MS = 60_000;
+const BULK_SLICE_MS = 10;
+const BULK_PAUSE_MS = 1;
+const RETRY_MS = 0.3;
+
+const sleeper = new Int32Array(new SharedArrayBuffer(4));
+const sleep = (ms: number) => Atomics.wait(sleeper, 0, 0, ms);
+
+/** One connection to a study, with cached statements and fair writes. */
+export class Store {
+  readonly location: StoreLocation;
+  readonly #db: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+  readonly #schemaVersion: unknown;
+  #lastSlice = 0;
+
+  constructor(db: Database.Database, location: StoreLocation) {
+    this.#db = db;
+    this.location = location;
+    this.#schemaVersion = this.value('SELECT count(*) FROM migrations');
+  }
+
+  #prepare(sql: string): Database.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)));
+    return statement;
+  }
+
+  get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
+    return this.#prepare(sql)
+      .pluck(false)
+      .get(...parameters) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...parameters: unknown[]): Row[] {
+    return this.#prepare(sql)
+      .pluck(false)
+      .all(...parameters) as Row[];
+  }
+
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...parameters: unknown[]): Value | undefined {
+    return this.#prepare(sql)
+      .pluck()
+      .get(...parameters) as Value | undefined;
+  }
+
+  /** The first column of every row. */
+  column<Value>(sql: string, ...parameters: unknown[]): Value[] {
+    return this.#prepare(sql)
+      .pluck()
+      .all(...parameters) as Value[];
+  }
+
+  /** The connection cannot write until the iteration ends. */
+  iterate<Row>(sql: string, ...parameters: unknown[]): IterableIterator<Row> {
+    return this.#db.prepare(sql).iterate(...parameters) as IterableIterator<Row>;
+  }
+
+  run(sql: string, ...parameters: unknown[]): { changes: number; id: number } {
+    if (!this.#db.inTransaction) return this.write(() => this.run(sql, ...parameters));
+    const { changes, lastInsertRowid } = this.#prepare(sql).run(...parameters);
+    return { changes, id: Number(lastInsertRowid) };
+  }
+
+  /** One transaction, or part of the one that is open. A `durable` commit survives a power cut. */
+  write<Result>(work: () => Result, { durable = false } = {}): Result {
+    if (this.#db.inTransaction) return work();
+    if (durable) this.#db.exec('PRAGMA synchronous = FULL');
+    try {
+      this.#begin();
+      if (this.value('SELECT count(*) FROM migrations') !== this.#schemaVersion) {
+        throw new UserError('A newer Kairos has upgraded this study. Update this copy and open it again.', 'CONFLICT');
+      }
+      const result = work();
+      this.#prepare('COMMIT').run();
+      return result;
+    } finally {
+      if (this.#db.inTransaction) this.#prepare('ROLLBACK').run();
+      if (durable) this.#db.exec('PRAGMA synchronous = NORMAL');
+    }
+  }
+
+  /** Writes many items in short transactions, with a pause between them that lets other writers in. */
+  bulk<Item>(items: Iterable<Item>, work: (item: Item) => void): void {
+    const iterator = items[Symbol.iterator]();
+    let next = iterator.next();
+    while (!next.done) {
+      const rested = performance.now() - this.#lastSlice;
+      if (rested < BULK_PAUSE_MS && !this.#db.inTransaction) sleep(BULK_PAUSE_MS - rested);
+      this.write(() => {
+        const deadline = performance.now() + BULK_SLICE_MS;
+        for (; !next.done && performance.now() < deadline; next = iterator.next()) work(next.value);
+      });
+      this.#lastSlice = performance.now();
+    }
+  }
+
+  /** Reads one unchanging view of the study, however long `work` takes. Nothing may write on this connection meanwhile. */
+  async snapshot<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#db.exec('BEGIN; PRAGMA query_only = ON');
+    try {
+      return await work();
+    } finally {
+      this.#db.exec('ROLLBACK; PRAGMA query_only = OFF');
+    }
+  }
+
+  /** Differs after any commit, whichever thread or process made it. */
+  changeMark(): string {
+    return `${this.value<number>('SELECT data_version FROM pragma_data_version')}:${this.value<number>('SELECT total_changes()')}`;
+  }
+
+  get isOpen(): boolean {
+    return this.#db.open;
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  /** SQLite's own waiting backs off to 100 ms, and so would miss the pauses that `bulk` leaves. */
+  #begin(): void {
+    const deadline = performance.now() + WRITE_PATIENCE_MS;
+    this.#db.exec('PRAGMA busy_timeout = 0');
+    try {
+      for (;;) {
+        try {
+          this.#prepare('BEGIN IMMEDIATE').run();
+          return;
+        } catch (error) {
+          if (!(error as { code?: string }).code?.startsWith('SQLITE_BUSY')) throw error;
+          if (performance.now() > deadline)
+            throw new UserError('Another program is keeping the study locked.', 'CONFLICT');
+          sleep(RETRY_MS);
+        }
+      }
+    } finally {
+      this.#db.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import type { Instant } from '../common/time.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+
+export type ConsentItem = 'sms';
+export type ConsentRecord = { item: ConsentItem; granted: boolean; source: string; at: Instant };
+
+/** 1 where the latest record for `participants p` is a yes, else 0. */
+export const consentSql = (item: ConsentItem): string =>
+  `coalesce((SELECT granted FROM consents WHERE participant_id = p.id AND item = '${item}' ORDER BY id DESC LIMIT 1), 0)`;
+
+/** Adds to the record, unless it already says so. Returns whether it changed. */
+export function recordConsent(
+  { store, now }: Acting,
+  participantId: number,
+  item: ConsentItem,
+  granted: boolean,
+  source: string,
+) {
+  const latest = store.value<number>(
+    'SELECT granted FROM consents WHERE participant_id = ? AND item = ? ORDER BY id DESC LIMIT 1',
+    participantId,
+    item,
+  );
+  if (latest === Number(granted)) return false;
+  const sql = 'INSERT INTO consents (participant_id, item, granted, source, at) VALUES (?, ?, ?, ?, ?)';
+  store.run(sql, participantId, item, Number(granted), source, now);
+  return true;
+}
+
+/** Newest first. */
+export function consentHistory(store: Store, participantId: number): ConsentRecord[] {
+  return store
+    .all<ConsentRecord>(
+      'SELECT item, granted, source, at FROM consents WHERE participant_id = ? ORDER BY id DESC',
+      participantId,
+    )
+    .map((row) => ({ ...row, granted: Boolean(row.granted) }));
+}

@@ -1,0 +1,51 @@
+import { randomInt, randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { UserError } from '../common/errors.ts';
+import { Protocol } from '../common/protocol/protocol.ts';
+import { quoted } from '../common/words.ts';
+import type { Acting } from '../rpc/actor.ts';
+import { createStore } from '../store/open.ts';
+import { resourcePath } from '../store/paths.ts';
+import type { StoreLocation } from '../store/store.ts';
+import { audit } from './audit.ts';
+import { addProtocolVersion } from './protocols.ts';
+
+type Template = { key: string; order: number; summary: string; protocol: { name: string } };
+
+export function templates(): Template[] {
+  return readdirSync(resourcePath('templates'))
+    .map(
+      (file) =>
+        ({
+          ...JSON.parse(readFileSync(resourcePath('templates', file), 'utf8')),
+          key: file.replace('.json', ''),
+        }) as Template,
+    )
+    .toSorted((a, b) => a.order - b.order);
+}
+
+export type NewStudy = { template: string; timezone: string; name?: string; seed?: number; simulated?: boolean };
+
+export function createStudy(location: StoreLocation, options: NewStudy, { actor, now }: Omit<Acting, 'store'>): void {
+  const available = templates();
+  const template = available.find(({ key }) => key === options.template);
+  if (!template) {
+    const names = available.map(({ key }) => key).join(', ');
+    throw new UserError(`There is no template ${quoted(options.template)}. The templates are ${names}.`);
+  }
+  const name = options.name ?? template.protocol.name;
+  const protocol = Protocol.parse({ ...template.protocol, name, timezone: options.timezone });
+
+  createStore(location, (store) => {
+    store.run(
+      'INSERT INTO study (id, uid, seed, template, simulated, created_at) VALUES (1, ?, ?, ?, ?, ?)',
+      randomUUID(),
+      options.seed ?? randomInt(2 ** 47),
+      template.key,
+      Number(options.simulated ?? false),
+      now,
+    );
+    addProtocolVersion({ store, actor, now }, protocol, `From the ${template.key} template`);
+    audit({ store, actor, now }, 'study.created');
+  });
+}

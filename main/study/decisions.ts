@@ -1,0 +1,63 @@
+import type { Instant } from '../common/time.ts';
+import type { ExportTable } from '../rpc/feature.ts';
+import type { Store } from '../store/store.ts';
+import type { Person } from './people.ts';
+import { currentVersion } from './protocols.ts';
+import { rowsByPerson } from './tables.ts';
+
+export type Decision = {
+  purpose: string;
+  /** Names the decision point. There is one decision per person, purpose and slot. */
+  slot: string;
+  at: Instant;
+  available: boolean;
+  action: string | null;
+  /** The chance that the draw gave to what the purpose calls treatment. */
+  probability: number | null;
+  seed: number | null;
+  inputs: unknown;
+  reason?: string;
+};
+
+/** Returns false where the slot has already been decided. */
+export function logDecision(store: Store, person: Person, decision: Decision): boolean {
+  const { changes } = store.run(
+    `INSERT INTO decisions (participant_id, purpose, slot, at, zone, available, action, probability, seed, inputs, reason, protocol_version)
+     VALUES (:id, :purpose, :slot, :at, :zone, :available, :action, :probability, :seed, :inputs, :reason, :version)
+     ON CONFLICT DO NOTHING`,
+    {
+      ...decision,
+      id: person.id,
+      zone: person.local.zoneAt(decision.at),
+      available: Number(decision.available),
+      inputs: JSON.stringify(decision.inputs),
+      reason: decision.reason ?? null,
+      version: currentVersion(store).version,
+    },
+  );
+  return changes > 0;
+}
+
+export const decisionsTable: ExportTable = {
+  name: 'decisions',
+  description: 'Every decision point, acted on or not',
+  columns: () => [
+    { name: 'participant', description: 'Participant id' },
+    { name: 'time', description: 'Local time, with its offset' },
+    { name: 'zone', description: 'Time zone at that moment' },
+    { name: 'purpose', description: 'What was being decided' },
+    { name: 'slot', description: 'The decision point' },
+    { name: 'available', description: '1 where the person could be treated' },
+    { name: 'action', description: 'What was chosen' },
+    { name: 'probability', description: 'The chance that the draw used' },
+    { name: 'seed', description: 'The seed of the draw' },
+    { name: 'inputs', description: 'What the decision saw, as JSON' },
+    { name: 'reason', description: 'Why nothing was done' },
+    { name: 'protocol_version', description: 'The protocol in force' },
+  ],
+  rows: rowsByPerson((store, person) =>
+    store
+      .all<{ at: Instant }>('SELECT * FROM decisions WHERE participant_id = ? ORDER BY at, id', person.id)
+      .map((row) => ({ ...row, time: person.local.isoText(row.at) })),
+  ),
+};

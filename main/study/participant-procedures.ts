@@ -1,0 +1,175 @@
+import { z } from 'zod';
+import { PARTICIPANT_SORTS, ParticipantFilter, STATUSES } from '../common/participants.ts';
+import { IsoDay, Page, ParticipantCode, Zone } from '../common/schemas.ts';
+import { isoDate, LAST_DAY, type Day } from '../common/time.ts';
+import { RESEARCHERS, STAFF, type Acting } from '../rpc/actor.ts';
+import { procedure } from '../rpc/procedure.ts';
+import { audit, auditPage } from './audit.ts';
+import { consentHistory } from './consent.ts';
+import { clearFlag, openFlags } from './flags.ts';
+import { coachNames, countMatching, matchingIds, segments } from './listing.ts';
+import { addParticipant, moveToPhase, setStatus, updateParticipant, type Details } from './participants.ts';
+import { peopleByIds, requirePerson, standingOf, type Person } from './people.ts';
+import { phaseAt, phaseSpans } from './phases.ts';
+import { phoneNumber } from './phones.ts';
+import { currentProtocol, phaseByKey } from './protocols.ts';
+
+const OptionalText = z
+  .string()
+  .trim()
+  .max(200)
+  .transform((text) => text || null)
+  .nullish();
+
+const One = z.object({ id: ParticipantCode });
+const Several = z.object({ ids: z.array(ParticipantCode).min(1).max(1000) });
+
+const DetailsInput = z.strictObject({
+  id: ParticipantCode,
+  name: OptionalText,
+  phone: OptionalText,
+  timezone: Zone.optional(),
+  start: IsoDay.nullish(),
+  coach: OptionalText,
+  smsConsent: z.boolean().optional(),
+  attributes: z.record(z.string(), z.union([z.string().max(2000), z.number(), z.null()])).optional(),
+});
+
+function detailsFrom(
+  { id: _, timezone, start, phone, ...rest }: z.infer<typeof DetailsInput>,
+  currentZone: string,
+): Details {
+  return { ...rest, zone: timezone, startDay: start, phone: phone && phoneNumber(phone, timezone ?? currentZone) };
+}
+
+const dateOrNull = (day: Day | null) => (day === null ? null : isoDate(day));
+
+function summaryOf({ store, now }: Acting, person: Person) {
+  const { phase, studyDay } = phaseAt(store, person, now);
+  return {
+    id: person.code,
+    name: person.name,
+    phone: person.phone,
+    timezone: person.local.zone,
+    start: dateOrNull(person.startDay),
+    lastData: dateOrNull(person.lastDataDay),
+    status: standingOf(person, now),
+    phase: phase ? { key: phase.key, name: phase.name, kind: phase.kind } : null,
+    studyDay,
+    arm: person.arm,
+    coach: person.coach,
+    smsConsent: person.smsConsent,
+    attributes: person.attributes,
+  };
+}
+
+function forEachPerson(acting: Acting, codes: string[], change: (person: Person) => void) {
+  acting.store.write(() => codes.forEach((code) => change(requirePerson(acting, code))));
+  return { changed: codes.length };
+}
+
+export const participantProcedures = {
+  list: procedure(STAFF)
+    .input(
+      Page.extend({
+        filter: ParticipantFilter.default({}),
+        sort: z.enum(PARTICIPANT_SORTS).default('id'),
+        descending: z.boolean().default(false),
+      }).prefault({}),
+    )
+    .handler(({ input: { filter, ...ordering }, context }) => ({
+      total: countMatching(context, filter),
+      rows: Array.from(peopleByIds(context.store, matchingIds(context, filter, ordering)), (person) =>
+        summaryOf(context, person),
+      ),
+    })),
+
+  coaches: procedure(STAFF).handler(({ context }) => coachNames(context.store)),
+
+  get: procedure(STAFF)
+    .input(One)
+    .handler(({ input, context }) => {
+      const { store, now } = context;
+      const person = requirePerson(context, input.id);
+      const phases = phaseSpans(store, person.id).map(({ phase, fromDay, toDay }) => {
+        const { name, kind } = phaseByKey(store, phase)!;
+        return { key: phase, name, kind, from: isoDate(fromDay), to: toDay === LAST_DAY ? null : isoDate(toDay - 1) };
+      });
+      return {
+        ...summaryOf(context, person),
+        today: isoDate(person.local.dayOf(now)),
+        phases,
+        consents: consentHistory(store, person.id),
+        flags: openFlags(store, person.id),
+      };
+    }),
+
+  add: procedure(RESEARCHERS)
+    .input(DetailsInput)
+    .handler(({ input, context }) => {
+      addParticipant(context, input.id, detailsFrom(input, currentProtocol(context.store).timezone), 'console');
+      return summaryOf(context, requirePerson(context, input.id));
+    }),
+
+  update: procedure(STAFF)
+    .input(DetailsInput)
+    .handler(({ input, context }) =>
+      context.store.write(() => {
+        const person = requirePerson(context, input.id);
+        return { changed: updateParticipant(context, person, detailsFrom(input, person.local.zone), 'console') };
+      }),
+    ),
+
+  setStatus: procedure(STAFF)
+    .input(Several.extend({ status: z.enum(STATUSES) }))
+    .handler(({ input, context }) =>
+      forEachPerson(context, input.ids, (person) => setStatus(context, person, input.status)),
+    ),
+
+  moveToPhase: procedure(RESEARCHERS)
+    .input(Several.extend({ phase: z.string() }))
+    .handler(({ input, context }) =>
+      forEachPerson(context, input.ids, (person) => moveToPhase(context, person, input.phase)),
+    ),
+
+  dismissFlag: procedure(STAFF)
+    .input(One.extend({ kind: z.string(), key: z.string() }))
+    .handler(({ input, context }) =>
+      forEachPerson(context, [input.id], (person) => {
+        clearFlag(context.store, person.id, input, context.now);
+        audit(context, 'flag.dismissed', person.id, { kind: input.kind });
+      }),
+    ),
+};
+
+const SegmentName = z.string().trim().min(1, 'A segment needs a name.').max(60);
+
+export const segmentProcedures = {
+  list: procedure(STAFF).handler(({ context }) => segments(context.store)),
+
+  save: procedure(STAFF)
+    .input(z.object({ name: SegmentName, filter: ParticipantFilter }))
+    .handler(({ input, context }) =>
+      context.store.write(() => {
+        context.store.run('INSERT OR REPLACE INTO segments VALUES (?, ?)', input.name, JSON.stringify(input.filter));
+        audit(context, 'segment.saved');
+      }),
+    ),
+
+  remove: procedure(STAFF)
+    .input(z.object({ name: SegmentName }))
+    .handler(({ input, context }) =>
+      context.store.write(() => {
+        if (context.store.run('DELETE FROM segments WHERE name = ?', input.name).changes)
+          audit(context, 'segment.removed');
+      }),
+    ),
+};
+
+export const auditProcedures = {
+  list: procedure(RESEARCHERS)
+    .input(Page.extend({ participant: ParticipantCode.optional() }).prefault({}))
+    .handler(({ input: { participant, ...page }, context }) =>
+      auditPage(context.store, page, participant === undefined ? undefined : requirePerson(context, participant).id),
+    ),
+};

@@ -1,0 +1,170 @@
+import { UserError } from '../common/errors.ts';
+import type { Status } from '../common/participants.ts';
+import { checkedAttribute, type AttributeValue, type AttributeValues } from '../common/protocol/attributes.ts';
+import type { Protocol } from '../common/protocol/protocol.ts';
+import { FIRST_DAY, type Day } from '../common/time.ts';
+import { quoted } from '../common/words.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from './audit.ts';
+import { markStale } from './changes.ts';
+import { recordConsent } from './consent.ts';
+import { searchable } from './listing.ts';
+import type { Person } from './people.ts';
+import { phaseSpans, replan } from './phases.ts';
+import { currentProtocol, currentVersion } from './protocols.ts';
+
+/** Undefined leaves a detail as it is, and null clears it. The phone is already in E.164. */
+export type Details = {
+  name?: string | null;
+  phone?: string | null;
+  zone?: string;
+  startDay?: Day | null;
+  coach?: string | null;
+  smsConsent?: boolean;
+  attributes?: Record<string, AttributeValue | null>;
+};
+
+/** The internal id for a code, whether or not that person has been enrolled yet. */
+export function reserveId(store: Store, code: string): number {
+  return store.write(
+    () =>
+      store.value<number>('SELECT id FROM participant_keys WHERE code = ?', code) ??
+      store.run('INSERT INTO participant_keys (code) VALUES (?)', code).id,
+  );
+}
+
+function mergedAttributes(protocol: Protocol, current: AttributeValues, changes: Details['attributes'] = {}) {
+  const merged = { ...current };
+  for (const [key, value] of Object.entries(changes)) {
+    const attribute = protocol.attributes.find((candidate) => candidate.key === key);
+    if (!attribute) throw new UserError(`The protocol has no attribute ${quoted(key)}.`);
+    if (value === null) delete merged[key];
+    else merged[key] = checkedAttribute(attribute, value);
+  }
+  return merged;
+}
+
+function writeIdentity(store: Store, id: number, code: string, name: string | null, phone: string | null): void {
+  store.run('INSERT OR REPLACE INTO identities VALUES (?, ?, ?)', id, name, phone);
+  const text = searchable([code, name, phone].join(' '));
+  store.run('INSERT OR REPLACE INTO participant_search (rowid, text) VALUES (?, ?)', id, text);
+}
+
+/** `source` says where the details came from, for the consent record. */
+export function addParticipant(acting: Acting, code: string, details: Details, source: string): number {
+  const { store, now } = acting;
+  return store.write(() => {
+    const { protocol, version } = currentVersion(store);
+    const id = reserveId(store, code);
+    const { changes } = store.run(
+      `INSERT INTO participants (id, code, zone, start_day, coach, attributes, enrolled_at, enrolled_version, planned_version)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO NOTHING`,
+      id,
+      code,
+      details.zone ?? protocol.timezone,
+      details.startDay ?? null,
+      details.coach ?? null,
+      JSON.stringify(mergedAttributes(protocol, {}, details.attributes)),
+      now,
+      version,
+    );
+    if (changes === 0) throw new UserError(`There is already a participant ${quoted(code)}.`, 'CONFLICT');
+    writeIdentity(store, id, code, details.name ?? null, details.phone ?? null);
+    if (details.smsConsent !== undefined) recordConsent(acting, id, 'sms', details.smsConsent, source);
+    replan(store, id);
+    audit(acting, 'participant.added', id, { source });
+    return id;
+  });
+}
+
+/** The names of the details that differ from what is stored. */
+export function changedFields(person: Person, { attributes = {}, ...details }: Details): string[] {
+  const stored = { ...person, zone: person.local.zone };
+  const keys = Object.keys(details) as (keyof typeof details)[];
+  return [
+    ...keys.filter((key) => details[key] !== undefined && details[key] !== stored[key]),
+    ...Object.keys(attributes).filter((key) => attributes[key] !== (person.attributes[key] ?? null)),
+  ];
+}
+
+/** A new zone is a move, so earlier days keep their totals. Before there is any data it is only a correction. */
+function earlierZonesAfter({ store, now }: Acting, person: Person, zone: string) {
+  const hasData =
+    person.lastDataDay !== null ||
+    store.value('SELECT 1 FROM changes WHERE participant_id = ? AND from_day > ?', person.id, FIRST_DAY);
+  if (zone === person.local.zone || !hasData) return person.local.earlier;
+  return [...person.local.earlier, { zone: person.local.zone, until: now }];
+}
+
+/** Returns the names of the details that changed. */
+export function updateParticipant(acting: Acting, person: Person, details: Details, source: string): string[] {
+  const { store } = acting;
+  const fields = changedFields(person, details);
+  if (fields.length === 0) return fields;
+  const {
+    name = person.name,
+    phone = person.phone,
+    zone = person.local.zone,
+    startDay = person.startDay,
+    coach = person.coach,
+  } = details;
+
+  store.write(() => {
+    const earlier = earlierZonesAfter(acting, person, zone);
+    store.run(
+      'UPDATE participants SET zone = ?, earlier_zones = ?, start_day = ?, coach = ?, attributes = ? WHERE id = ?',
+      zone,
+      earlier.length > 0 ? JSON.stringify(earlier) : null,
+      startDay,
+      coach,
+      JSON.stringify(mergedAttributes(currentProtocol(store), person.attributes, details.attributes)),
+      person.id,
+    );
+    if (fields.includes('name') || fields.includes('phone')) writeIdentity(store, person.id, person.code, name, phone);
+    if (fields.includes('smsConsent')) recordConsent(acting, person.id, 'sms', details.smsConsent!, source);
+    if (fields.includes('zone') || fields.includes('startDay')) replan(store, person.id);
+    markStale(store, person.id, FIRST_DAY);
+    audit(acting, 'participant.changed', person.id, { fields, source });
+  });
+  return fields;
+}
+
+export function setStatus(acting: Acting, person: Person, status: Status): void {
+  if (status === person.status) return;
+  if (person.status === 'withdrawn') {
+    throw new UserError(
+      `${person.code} has withdrawn. If they join again, enrol them afresh under a new id.`,
+      'CONFLICT',
+    );
+  }
+  acting.store.write(() => {
+    acting.store.run('UPDATE participants SET status = ? WHERE id = ?', status, person.id);
+    markStale(acting.store, person.id, person.local.dayOf(acting.now));
+    audit(acting, `participant.${status === 'active' ? 'resumed' : status}`, person.id);
+  });
+}
+
+/** The phase begins today at its full length, and the later phases follow it. */
+export function moveToPhase(acting: Acting, person: Person, phase: string): void {
+  const { store, now } = acting;
+  store.write(() => {
+    const { protocol, version } = currentVersion(store);
+    if (!protocol.phases.some(({ key }) => key === phase))
+      throw new UserError(`The protocol has no phase ${quoted(phase)}.`);
+    if (phaseSpans(store, person.id).length === 0) {
+      const missing = protocol.startsOn === 'first-entry' ? 'made an entry' : 'a start date';
+      throw new UserError(`${person.code} has no phases until they have ${missing}.`);
+    }
+    store.run(
+      'INSERT INTO phase_moves (participant_id, phase, protocol_version, at) VALUES (?, ?, ?, ?)',
+      person.id,
+      phase,
+      version,
+      now,
+    );
+    replan(store, person.id);
+    markStale(store, person.id, person.local.dayOf(now));
+    audit(acting, 'participant.moved', person.id, { phase });
+  });
+}

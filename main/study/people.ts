@@ -1,0 +1,94 @@
+import { UserError } from '../common/errors.ts';
+import type { Standing, Status } from '../common/participants.ts';
+import type { AttributeValues } from '../common/protocol/attributes.ts';
+import { LocalTime, type Day, type EarlierZones, type Instant } from '../common/time.ts';
+import { quoted } from '../common/words.ts';
+import type { Acting, Actor } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+import { consentSql } from './consent.ts';
+
+/** A participant as the core sees them. `id` is internal; users know them by `code`. */
+export type Person = {
+  id: number;
+  code: string;
+  status: Status;
+  local: LocalTime;
+  startDay: Day | null;
+  firstEntryDay: Day | null;
+  lastDataDay: Day | null;
+  startsAt: Instant | null;
+  endsAt: Instant | null;
+  enrolledAt: Instant;
+  enrolledVersion: number;
+  coach: string | null;
+  attributes: AttributeValues;
+  name: string | null;
+  phone: string | null;
+  arm: string | null;
+  smsConsent: boolean;
+};
+
+type PersonRow = Omit<Person, 'local' | 'attributes' | 'smsConsent'> & {
+  zone: string;
+  earlierZones: string | null;
+  attributes: string;
+  smsConsent: number;
+};
+
+const SELECT_PEOPLE = `
+  SELECT p.id, p.code, p.status, p.zone, p.earlier_zones AS earlierZones, p.start_day AS startDay,
+         p.first_entry_day AS firstEntryDay, p.last_data_day AS lastDataDay, p.starts_at AS startsAt,
+         p.ends_at AS endsAt, p.enrolled_at AS enrolledAt, p.enrolled_version AS enrolledVersion, p.coach,
+         p.attributes, i.name, i.phone, a.arm, ${consentSql('sms')} AS smsConsent
+  FROM participants p
+  JOIN identities i ON i.participant_id = p.id
+  LEFT JOIN allocations a ON a.participant_id = p.id`;
+
+function toPerson(row: PersonRow): Person {
+  const earlier = row.earlierZones ? (JSON.parse(row.earlierZones) as EarlierZones) : [];
+  return Object.assign(row, {
+    local: new LocalTime(row.zone, earlier),
+    attributes: JSON.parse(row.attributes) as AttributeValues,
+    smsConsent: Boolean(row.smsConsent),
+  });
+}
+
+/** Undefined for someone who was erased meanwhile. */
+export function personById(store: Store, id: number): Person | undefined {
+  const row = store.get<PersonRow>(`${SELECT_PEOPLE} WHERE p.id = ?`, id);
+  return row && toPerson(row);
+}
+
+export function personByCode(store: Store, code: string): Person | undefined {
+  const row = store.get<PersonRow>(`${SELECT_PEOPLE} WHERE p.code = ?`, code);
+  return row && toPerson(row);
+}
+
+export function* peopleByIds(store: Store, ids: Iterable<number>): Generator<Person> {
+  for (const id of ids) {
+    const person = personById(store, id);
+    if (person) yield person;
+  }
+}
+
+/** The people whom an actor may see, as a condition on `participants p`. Pass `parameters` to the query. */
+export function scopeOf(actor: Actor): { sql: string; parameters: { scopeCoach: string } } {
+  return { sql: actor.role === 'coach' ? 'p.coach = :scopeCoach' : 'TRUE', parameters: { scopeCoach: actor.name } };
+}
+
+export function canSee(actor: Actor, person: Person): boolean {
+  return actor.role !== 'coach' || person.coach?.toLowerCase() === actor.name.toLowerCase();
+}
+
+/** Someone outside the actor's scope looks the same as someone who does not exist. */
+export function requirePerson({ store, actor }: Acting, code: string): Person {
+  const person = personByCode(store, code);
+  if (!person || !canSee(actor, person)) throw new UserError(`There is no participant ${quoted(code)}.`, 'NOT_FOUND');
+  return person;
+}
+
+export function standingOf({ status, startsAt, endsAt }: Person, at: Instant): Standing {
+  if (status !== 'active') return status;
+  if (startsAt !== null && at < startsAt) return 'waiting';
+  return endsAt !== null && endsAt <= at ? 'finished' : 'active';
+}

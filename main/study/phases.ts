@@ -1,0 +1,90 @@
+import { planPhases, spanOn, type PhaseSpan, type PlanChange } from '../common/protocol/plan.ts';
+import { LAST_DAY, type Day, type Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import { allocate } from './allocation.ts';
+import { personById, type Person } from './people.ts';
+import { phaseByKey, protocolVersions, type ProtocolVersion } from './protocols.ts';
+import { readStudy } from './study.ts';
+
+const NEVER = Number.MAX_SAFE_INTEGER;
+
+export function phaseSpans(store: Store, participantId: number): PhaseSpan[] {
+  const sql =
+    'SELECT phase, from_day AS fromDay, to_day AS toDay FROM phase_spans WHERE participant_id = ? ORDER BY from_day';
+  return store.all<PhaseSpan>(sql, participantId);
+}
+
+/** The phase at any instant, future ones included, and the day of the study, counted from 1. */
+export function phaseAt(store: Store, person: Person, at: Instant, spans = phaseSpans(store, person.id)) {
+  const day = person.local.dayOf(at);
+  const span = spanOn(spans, day);
+  const studyDay = spans[0] && day >= spans[0].fromDay ? day - spans[0].fromDay + 1 : null;
+  return { phase: span && phaseByKey(store, span.phase), studyDay };
+}
+
+/** A person's phases, worked out from the protocol's history and their moves. Writes nothing. */
+export function plannedSpans(store: Store, person: Person, versions: ProtocolVersion[]): PhaseSpan[] {
+  const moves = store.all<{ phase: string; version: number; at: Instant }>(
+    'SELECT phase, protocol_version AS version, at FROM phase_moves WHERE participant_id = ? ORDER BY id',
+    person.id,
+  );
+  const changes: PlanChange[] = [];
+  let firstDay: Day | null = null;
+  for (const { version, protocol, createdAt } of versions.slice(person.enrolledVersion - 1)) {
+    // Today has begun, so it keeps its phase.
+    const fromDay = person.local.dayOf(createdAt) + 1;
+    if (firstDay === null || firstDay >= fromDay) {
+      firstDay = protocol.startsOn === 'first-entry' ? person.firstEntryDay : person.startDay;
+    }
+    if (version > person.enrolledVersion) changes.push({ fromDay, phases: protocol.phases });
+    for (const move of moves.filter((candidate) => candidate.version === version)) {
+      changes.push({ fromDay: person.local.dayOf(move.at), moveTo: move.phase });
+    }
+  }
+  if (firstDay === null) return [];
+  const { phases } = versions[person.enrolledVersion - 1]!.protocol;
+  return planPhases(`${readStudy(store).seed}:${person.id}`, firstDay, phases, changes);
+}
+
+/** Stores a person's phases again, after any change to what they depend on. */
+export function replan(store: Store, participantId: number): void {
+  const person = personById(store, participantId);
+  if (!person) return;
+  const versions = protocolVersions(store);
+  const spans = plannedSpans(store, person, versions);
+  const startOf = (day: Day) => (day === LAST_DAY ? NEVER : person.local.instantOf(day));
+
+  store.run('DELETE FROM phase_spans WHERE participant_id = ?', person.id);
+  for (const { phase, fromDay, toDay } of spans) {
+    store.run(
+      'INSERT INTO phase_spans VALUES (?, ?, ?, ?, ?, ?)',
+      person.id,
+      fromDay,
+      toDay,
+      startOf(fromDay),
+      startOf(toDay),
+      phase,
+    );
+  }
+  store.run(
+    'UPDATE participants SET starts_at = ?, ends_at = ?, planned_version = ? WHERE id = ?',
+    person.startDay === null ? null : startOf(person.startDay),
+    spans.length === 0 ? null : startOf(spans.at(-1)!.toDay),
+    versions.length,
+    person.id,
+  );
+  if (person.arm === null && person.status !== 'withdrawn') allocate(store, person.id, person.attributes);
+}
+
+/** People whose stored phases predate the current protocol. */
+export function outdatedPlans(store: Store, limit = -1): number[] {
+  const sql =
+    'SELECT id FROM participants INDEXED BY participants_by_plan WHERE planned_version < ? ORDER BY planned_version, id LIMIT ?';
+  return store.column<number>(sql, protocolVersions(store).length, limit);
+}
+
+export function setFirstEntryDay(store: Store, person: Person, day: Day | null): void {
+  if (day === person.firstEntryDay) return;
+  store.run('UPDATE participants SET first_entry_day = ? WHERE id = ?', day, person.id);
+  replan(store, person.id);
+}

@@ -1,0 +1,54 @@
+import { getCountries, parsePhoneNumberFromString, type CountryCode } from 'libphonenumber-js';
+import { UserError } from '../common/errors.ts';
+import { quoted } from '../common/words.ts';
+
+type LocaleWithZones = { getTimeZones?: () => string[] | undefined; timeZones?: string[] };
+
+const countries = new Map<string, CountryCode | undefined>();
+
+function countryOf(zone: string): CountryCode | undefined {
+  if (!countries.has(zone)) {
+    const canonical = new Intl.DateTimeFormat('en', { timeZone: zone }).resolvedOptions().timeZone;
+    const country = getCountries().find((region) => {
+      const locale = new Intl.Locale('und', { region }) as LocaleWithZones;
+      return (locale.getTimeZones?.() ?? locale.timeZones)?.includes(canonical);
+    });
+    countries.set(zone, country);
+  }
+  return countries.get(zone);
+}
+
+/** Spreadsheets drop the plus. Below this length, digits alone are more likely a national number. */
+const SHORTEST_WITHOUT_PLUS = 11;
+
+/**
+ * A phone number in E.164. One without a country code is read in the country of the person's zone,
+ * and only if it has no other reading, because a wrong guess texts a stranger.
+ */
+export function phoneNumber(text: string, zone: string): string {
+  const typed = text.trim().replace(/^'/, '').replace(/^00/, '+');
+  const read = (number: string, defaultCountry?: CountryCode) =>
+    parsePhoneNumberFromString(number, { defaultCountry, extract: false });
+
+  if (typed.startsWith('+')) {
+    const parsed = read(typed);
+    if (parsed?.isPossible()) return parsed.number;
+    throw new UserError(`${quoted(text)} is not a phone number.`);
+  }
+  if (/^[\d.,]+e\+?\d+$/i.test(typed)) {
+    throw new UserError(
+      `A spreadsheet has shortened the phone number to ${quoted(text)}. Format the column as text and enter it again.`,
+    );
+  }
+
+  const digits = typed.replace(/\D/g, '');
+  const national = countryOf(zone) && read(typed, countryOf(zone));
+  const international = digits.length >= SHORTEST_WITHOUT_PLUS ? read(`+${typed}`) : undefined;
+  const possible = [national, international].flatMap((number) => (number?.isPossible() ? [number] : []));
+  const valid = possible.filter((number) => number.isValid());
+  const [only, ...others] = new Set((valid.length > 0 ? valid : possible).map(({ number }) => number));
+  if (only && others.length === 0) return only;
+  throw new UserError(
+    `${quoted(text)} is not a phone number that Kairos can place. Start it with + and the country code.`,
+  );
+}

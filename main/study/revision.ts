@@ -1,0 +1,111 @@
+import { isDeepStrictEqual } from 'node:util';
+import { UserError } from '../common/errors.ts';
+import type { PhaseSpan } from '../common/protocol/plan.ts';
+import type { Protocol } from '../common/protocol/protocol.ts';
+import { FIRST_DAY, isoDate, LAST_DAY } from '../common/time.ts';
+import { defineJob } from '../jobs/job.ts';
+import type { Acting, Actor } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from './audit.ts';
+import { markStale } from './changes.ts';
+import { matchingIds } from './listing.ts';
+import { peopleByIds, standingOf } from './people.ts';
+import { outdatedPlans, phaseSpans, plannedSpans, replan } from './phases.ts';
+import { addProtocolVersion, currentVersion, phaseByKey, protocolVersions } from './protocols.ts';
+
+const EXAMPLES_SHOWN = 20;
+
+/** The parts of the protocol that differ, or an error where the change cannot be made. */
+function changedSections(store: Store, revised: Protocol): string[] {
+  const { protocol } = currentVersion(store);
+  const occupied = protocol.arms.find(
+    ({ key }) =>
+      !revised.arms.some((arm) => arm.key === key) && store.value('SELECT 1 FROM allocations WHERE arm = ?', key),
+  );
+  if (occupied) throw new UserError(`People have been allocated to "${occupied.name}", so that arm cannot be removed.`);
+  const retyped = protocol.attributes.find(
+    ({ key, type }) =>
+      revised.attributes.some((attribute) => attribute.key === key && attribute.type !== type) &&
+      store.value('SELECT 1 FROM participants WHERE attributes ->> ? IS NOT NULL', `$.${JSON.stringify(key)}`),
+  );
+  if (retyped)
+    throw new UserError(
+      `"${retyped.name}" already has values, so its type cannot change. Add a new attribute instead.`,
+    );
+
+  const sections = Object.keys(revised) as (keyof Protocol)[];
+  const changed = sections.filter((key) => JSON.stringify(revised[key]) !== JSON.stringify(protocol[key]));
+  if (changed.length === 0) throw new UserError('This is the same as the current protocol.');
+  return changed;
+}
+
+function describePlan(spans: PhaseSpan[], nameOf: (key: string) => string | undefined): string {
+  const parts = spans.map(
+    ({ phase, toDay }) => `${nameOf(phase)} ${toDay === LAST_DAY ? 'with no end' : `to ${isoDate(toDay - 1)}`}`,
+  );
+  return parts.join(', ') || 'No phases yet';
+}
+
+/** Whom a new version would affect. Writes nothing. */
+export const previewRevision = defineJob(
+  'protocol.preview',
+  ({ protocol, actor }: { protocol: Protocol; actor: Actor }, { store, now, progress }) => {
+    const sections = changedSections(store, protocol);
+    const versions = protocolVersions(store);
+    const withDraft = [
+      ...versions,
+      { version: versions.length + 1, protocol, note: '', actor: actor.name, createdAt: now },
+    ];
+    const oldName = (key: string) => phaseByKey(store, key)?.name;
+    const newName = (key: string) => protocol.phases.find((phase) => phase.key === key)?.name ?? oldName(key);
+
+    const impact = { covered: 0, rescheduled: 0, allocated: 0 };
+    const examples: { participant: string; before: string; after: string }[] = [];
+    const ids = matchingIds({ store, actor, now });
+    let done = 0;
+    for (const person of peopleByIds(store, ids)) {
+      progress('Checking each person', done++ / ids.length);
+      if (person.status === 'withdrawn') continue;
+      if (standingOf(person, now) !== 'finished') impact.covered++;
+      if (person.arm === null && protocol.arms.length > 0) impact.allocated++;
+      const [before, after] = [phaseSpans(store, person.id), plannedSpans(store, person, withDraft)];
+      if (isDeepStrictEqual(before, after)) continue;
+      if (impact.rescheduled++ < EXAMPLES_SHOWN) {
+        examples.push({
+          participant: person.code,
+          before: describePlan(before, oldName),
+          after: describePlan(after, newName),
+        });
+      }
+    }
+    return { sections, ...impact, examples };
+  },
+);
+
+/** `basedOn` is the version that the editor started from, so that two editors cannot overwrite each other. */
+export function reviseProtocol(acting: Acting, protocol: Protocol, note: string, basedOn?: number): number {
+  const { store } = acting;
+  return store.write(() => {
+    if (basedOn !== undefined && basedOn !== currentVersion(store).version) {
+      throw new UserError(
+        'The protocol changed while you were editing it. Discard your draft and start from the new version.',
+        'CONFLICT',
+      );
+    }
+    const sections = changedSections(store, protocol);
+    const version = addProtocolVersion(acting, protocol, note);
+    audit(acting, 'protocol.changed', undefined, { version, fields: sections });
+    return version;
+  });
+}
+
+/** Brings stored phases up to the current version. Changes start tomorrow, so it need not be one transaction. */
+export const applyRevision = defineJob('protocol.apply', (_: void, { store, progress }) => {
+  const ids = outdatedPlans(store);
+  store.bulk(ids.entries(), ([index, id]) => {
+    progress('Updating phases', index / ids.length);
+    replan(store, id);
+    markStale(store, id, FIRST_DAY);
+  });
+  return { version: currentVersion(store).version };
+});

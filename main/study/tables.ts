@@ -1,0 +1,55 @@
+import { isoDate, type Instant } from '../common/time.ts';
+import type { Cell, ExportTable } from '../rpc/feature.ts';
+import type { Store } from '../store/store.ts';
+import { matchingIds } from './listing.ts';
+import { peopleByIds, standingOf, type Person } from './people.ts';
+import { phaseAt } from './phases.ts';
+import { currentProtocol } from './protocols.ts';
+
+/** The rows of an export, person by person within the actor's scope. Each row gains its `participant`. */
+export function rowsByPerson(
+  rowsOf: (store: Store, person: Person, now: Instant) => Iterable<Record<string, Cell>>,
+): ExportTable['rows'] {
+  return function* (acting) {
+    for (const person of peopleByIds(acting.store, matchingIds(acting))) {
+      for (const row of rowsOf(acting.store, person, acting.now))
+        yield Object.assign(row, { participant: person.code });
+    }
+  };
+}
+
+export const participantsTable: ExportTable = {
+  name: 'participants',
+  description: 'One row for each participant',
+  columns: (store) => [
+    { name: 'participant', description: 'Participant id' },
+    { name: 'name', description: 'Name', identifying: true },
+    { name: 'phone', description: 'Phone number', identifying: true },
+    { name: 'timezone', description: 'Current time zone' },
+    { name: 'start_date', description: 'Start date' },
+    { name: 'status', description: 'waiting, active, paused, finished or withdrawn' },
+    { name: 'phase', description: 'Current phase' },
+    { name: 'arm', description: 'Allocated arm' },
+    { name: 'coach', description: 'Coach' },
+    { name: 'sms_consent', description: 'Whether they agreed to texts' },
+    ...currentProtocol(store).attributes.map(({ key, name, unit, type }) => ({
+      name: key,
+      description: unit ? `${name} (${unit})` : name,
+      identifying: type === 'text',
+    })),
+  ],
+  rows: rowsByPerson((store, person, now) => [
+    {
+      ...person.attributes,
+      name: person.name,
+      phone: person.phone,
+      timezone: person.local.zone,
+      start_date: person.startDay === null ? null : isoDate(person.startDay),
+      status: standingOf(person, now),
+      phase: phaseAt(store, person, now).phase?.key,
+      arm: person.arm,
+      coach: person.coach,
+      sms_consent: person.smsConsent ? 'yes' : 'no',
+    },
+  ]),
+};

@@ -1,0 +1,84 @@
+import { defineConfig } from 'oxlint';
+
+/** A folder of `main/` imports only from the lines above its own. */
+const LAYERS = [
+  ['common'],
+  ['store'],
+  ['jobs'],
+  ['rpc'],
+  ['study'],
+  ['trackers'],
+  ['observations'],
+  ['imports', 'behaviors'],
+  ['forecasts'],
+  ['suggestions'],
+  ['nudges'],
+  ['conversations'],
+  ['sync'],
+  ['triage'],
+  ['engine'],
+  ['simulation'],
+  ['analysis', 'stewardship'],
+  ['api'],
+  ['server'],
+  ['cli'],
+];
+
+const folders = (names: string[]) => `(^|/)\\.\\./(${names.join('|')})/`;
+
+function forbiddenIn(folder: string, layer: number) {
+  const lower = LAYERS.slice(layer)
+    .flat()
+    .filter((name) => name !== folder);
+  const patterns = [{ regex: '^(electron|react|react-dom)$', message: 'The core runs without a window.' }];
+  if (lower.length > 0)
+    patterns.push({ regex: folders(lower), message: `${folder}/ imports only from layers above it.` });
+  if (folder !== 'store') patterns.push({ regex: '^better-sqlite3', message: 'Only store/ opens a database.' });
+  if (folder === 'common') patterns.push({ regex: '^node:', message: 'common/ also runs in browsers.' });
+  return patterns;
+}
+
+export default defineConfig({
+  plugins: ['typescript', 'import', 'react', 'jsx-a11y', 'oxc', 'unicorn'],
+  categories: { correctness: 'error' },
+  ignorePatterns: ['dist', 'release'],
+  rules: {
+    'import/no-cycle': 'error',
+    'react/rules-of-hooks': 'error',
+    'typescript/no-explicit-any': 'error',
+    'jsx-a11y/prefer-tag-over-role': 'off',
+  },
+  overrides: [
+    ...LAYERS.flatMap((line, layer) =>
+      line.map((folder) => ({
+        files: [`main/${folder}/**`],
+        rules: { 'no-restricted-imports': ['error', { patterns: forbiddenIn(folder, layer) }] as ['error', object] },
+      })),
+    ),
+    {
+      files: ['main/**'],
+      rules: {
+        'no-restricted-properties': [
+          'error',
+          { object: 'Date', property: 'now', message: 'Use the clock that you were handed.' },
+          { object: 'Math', property: 'random', message: 'Use seededRandom.' },
+        ],
+      },
+    },
+    {
+      files: ['renderer/**', 'resources/**'],
+      rules: {
+        'no-restricted-imports': [
+          'error',
+          {
+            patterns: [
+              { regex: '/main/(?!common/)', allowTypeImports: true, message: 'Reach the core through the router.' },
+              { regex: '^(node:|electron$)', message: 'This code runs in a sandbox.' },
+            ],
+          },
+        ],
+      },
+    },
+    { files: ['**/*.test.ts'], rules: { 'no-restricted-imports': 'off', 'no-restricted-properties': 'off' } },
+  ],
+});

@@ -1,0 +1,36 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { build as bundle } from 'rolldown';
+import { build as buildPage } from 'vite';
+import manifest from '../package.json' with { type: 'json' };
+import { root } from './shell.ts';
+
+/** Packages with binaries or their own workers are installed; the rest is bundled, which starts faster. */
+const installed = Object.entries(manifest)
+  .filter(([section]) => section === 'dependencies' || section === 'optionalDependencies')
+  .flatMap(([, packages]) => Object.keys(packages));
+const external = [...installed, 'electron'].map((name) => new RegExp(`^${name}(/|$)`));
+
+export async function build(): Promise<void> {
+  rmSync(join(root, 'dist'), { recursive: true, force: true });
+  const forNode = { cwd: root, platform: 'node', external } as const;
+  await Promise.all([
+    bundle({
+      ...forNode,
+      input: { cli: 'main/cli/main.ts', worker: 'main/api/worker.ts', utility: 'electron/utility.ts' },
+      output: { dir: 'dist/core' },
+    }),
+    bundle({ ...forNode, input: 'electron/main.ts', output: { dir: 'dist/electron' } }),
+    // A sandboxed preload script cannot be a module.
+    bundle({ ...forNode, input: 'electron/preload.ts', output: { file: 'dist/electron/preload.cjs', format: 'cjs' } }),
+    buildPage({
+      configFile: false,
+      root: join(root, 'renderer'),
+      base: './',
+      logLevel: 'warn',
+      plugins: [react()],
+      build: { outDir: join(root, 'dist', 'renderer'), chunkSizeWarningLimit: 2000, reportCompressedSize: false },
+    }),
+  ]);
+}

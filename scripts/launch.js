@@ -1,0 +1,4 @@
+import { nodeIsRecentEnough, rerunOnRecentNode } from './node-runtime.js';
+
+if (nodeIsRecentEnough()) await import('./tasks.ts');
+else rerunOnRecentNode();

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ensureElectron, hasDisplay, withDisplay } from './electron.ts';
+import { install, setup } from './setup.ts';
+import { isRootUser, root, run, stop } from './shell.ts';
+
+const [taskName = '', ...args] = process.argv.slice(2);
+
+const NO_DISPLAY = `There is no display here, so the window cannot open. The same demo study runs in the terminal:
+
+  npx kairos demo --study ../kairos-demo
+  npx kairos train --study ../kairos-demo
+  npx kairos suggest --participant sim-0001 --study ../kairos-demo
+  npx kairos nudge --all --text "Hi {{first_name}}, how is your week going?" --send --study ../kairos-demo
+  npx kairos export messages --study ../kairos-demo
+`;
+
+function runWithElectron(command: string, commandArgs: string[]): void {
+  const env = { KAIROS_ELECTRON: ensureElectron() };
+  run(...withDisplay(command, commandArgs), { env });
+}
+
+const tasks: Record<string, () => void | Promise<void>> = {
+  setup,
+
+  async start() {
+    await setup();
+    if (!hasDisplay()) return console.log(NO_DISPLAY);
+    // Chromium refuses to start its sandbox as root.
+    run(ensureElectron(), [root, ...(isRootUser ? ['--no-sandbox'] : []), ...args]);
+  },
+
+  async test() {
+    await setup();
+    runWithElectron('vitest', ['run', '--project', 'unit', '--project', 'e2e', ...args]);
+  },
+
+  async conformance() {
+    if (!existsSync(join(root, '..', 'shared'))) stop('The conformance run needs the public test files in ../shared.');
+    await setup();
+    runWithElectron('vitest', ['run', '--project', 'conformance', ...args]);
+  },
+
+  async bench() {
+    await setup();
+    runWithElectron(process.execPath, ['test/bench/run.ts', ...args]);
+  },
+
+  check() {
+    install();
+    run('oxlint', ['--type-aware', '--deny-warnings']);
+    run('oxfmt', ['--check']);
+    run('tsc', []);
+  },
+
+  format() {
+    install();
+    run('oxfmt', args);
+  },
+
+  async package() {
+    await setup();
+    const electron = process.platform === 'linux' ? [`--config.electronDist=${dirname(ensureElectron())}`] : [];
+    run('electron-builder', [...electron, '--publish', 'never', ...args]);
+  },
+};
+
+await (tasks[taskName] ?? stop(`Unknown task "${taskName}". Tasks: ${Object.keys(tasks).join(', ')}.`))();
