@@ -47,6 +47,9 @@ export default defineConfig({
     'react/rules-of-hooks': 'error',
     'typescript/no-explicit-any': 'error',
     'jsx-a11y/prefer-tag-over-role': 'off',
+    'no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
+    // Sessions, sinks and test helpers are plain objects of closures, made to be destructured.
+    'typescript/unbound-method': 'off',
   },
   overrides: [
     ...LAYERS.flatMap((line, layer) =>
@@ -72,11 +75,24 @@ export default defineConfig({
           'error',
           {
             patterns: [
-              { regex: '/main/(?!common/)', allowTypeImports: true, message: 'Reach the core through the router.' },
+              {
+                regex: `/main/(${LAYERS.slice(1).flat().join('|')})/`,
+                allowTypeImports: true,
+                message: 'Reach the core through the router.',
+              },
               { regex: '^(node:|electron$)', message: 'This code runs in a sandbox.' },
             ],
           },
         ],
+      },
+    },
+    // Tests have no annotations, so their inferred types say little.
+    {
+      files: ['test/**', '**/*.test.ts'],
+      rules: {
+        'typescript/restrict-template-expressions': 'off',
+        'typescript/no-useless-default-assignment': 'off',
+        'typescript/require-array-sort-compare': 'off',
       },
     },
     { files: ['**/*.test.ts'], rules: { 'no-restricted-imports': 'off', 'no-restricted-properties': 'off' } },

@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const project = (name: string, include: string[], timeout: number) => ({
-  test: { name, include, testTimeout: timeout, hookTimeout: timeout },
+  test: { name, include, setupFiles: 'test/support/setup.ts', testTimeout: timeout, hookTimeout: timeout },
 });
 
 export default defineConfig({

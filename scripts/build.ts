@@ -30,7 +30,12 @@ export async function build(): Promise<void> {
       base: './',
       logLevel: 'warn',
       plugins: [react()],
-      build: { outDir: join(root, 'dist', 'renderer'), chunkSizeWarningLimit: 2000, reportCompressedSize: false },
+      build: {
+        outDir: join(root, 'dist', 'renderer'),
+        emptyOutDir: true,
+        chunkSizeWarningLimit: 2000,
+        reportCompressedSize: false,
+      },
     }),
   ]);
 }

@@ -53,9 +53,17 @@ export function enqueue(store: Store, person: Person, message: NewMessage, now: 
   store.run(
     `INSERT INTO messages (participant_id, cause, batch_id, kind, body, channel, state, reason, created_at, due_at, expires_at, protocol_version)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-    ...[person.id, message.cause, message.batchId ?? null, message.kind, message.body, channel],
+    person.id,
+    message.cause,
+    message.batchId ?? null,
+    message.kind,
+    message.body,
+    channel,
     ...(verdict.outcome === 'refuse' ? ['refused', verdict.reason] : ['queued', null]),
-    ...[now, dueAt, dueAt + SHELF_LIFE, currentVersion(store).version],
+    now,
+    dueAt,
+    dueAt + SHELF_LIFE,
+    currentVersion(store).version,
   );
   return verdict;
 }

@@ -77,17 +77,16 @@ export function drawForDay(store: Store, person: Person, now: Instant): () => vo
       if (!logDecision(store, person, decision)) continue;
       store.run(
         'INSERT INTO suggestions (participant_id, day, pool, arm, arm_count, exploration, probability, text, evidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
-        ...[
-          person.id,
-          day,
-          pool,
-          arm.key,
-          arms[pool].length,
-          exploration,
-          probability,
-          arm.text,
-          JSON.stringify(arm.evidence),
-        ],
+
+        person.id,
+        day,
+        pool,
+        arm.key,
+        arms[pool].length,
+        exploration,
+        probability,
+        arm.text,
+        JSON.stringify(arm.evidence),
       );
     }
     // Someone with nothing to draw from is looked at again when their data changes.

@@ -1,0 +1,45 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readWrittenTime } from './dates.ts';
+import { readNumber } from './numbers.ts';
+
+const spelled = (locale, options) => (time) =>
+  new Intl.DateTimeFormat(locale, { timeZone: 'UTC', timeStyle: 'short', ...options }).format(time);
+
+test.for([
+  ['ISO', (time) => new Date(time).toISOString(), undefined],
+  ['spreadsheet serial', (time) => String(time / 86_400_000 + 25_569), undefined],
+  ['Unix seconds', (time) => String(time / 1000), undefined],
+  ['US', spelled('en-US', { dateStyle: 'short' }), 'month-first'],
+  ['US with names', spelled('en-US', { dateStyle: 'full' }), undefined],
+  ['British', spelled('en-GB', { dateStyle: 'short' }), 'day-first'],
+  ['British with names', spelled('en-GB', { dateStyle: 'medium' }), undefined],
+  ['German', spelled('de', { dateStyle: 'medium' }), 'day-first'],
+  ['Japanese', spelled('ja', { dateStyle: 'short' }), undefined],
+])('%s times are read back', ([, spell, order]) => {
+  fc.assert(
+    fc.property(
+      fc.integer({ min: 16e6, max: 33e6 }),
+      (minute) =>
+        void expect(readWrittenTime(spell(minute * 60_000), order)?.wall, spell(minute * 60_000)).toBe(minute * 60_000),
+    ),
+  );
+});
+
+test.for(['2024-02-30', '2024-13-01', '2024-01-01 25:00', '01/02/2024', 'soon', '12'])('%s is not read', (text) => {
+  expect(readWrittenTime(text)).toBeUndefined();
+});
+
+test.for([
+  ['en', '.'],
+  ['de', ','],
+  ['fr', ','],
+  ['de-CH', '.'],
+])('numbers written in %s are read back', ([locale, mark]) => {
+  fc.assert(
+    fc.property(
+      fc.integer({ min: -1e9, max: 1e9 }),
+      (cents) => void expect(readNumber((cents / 100).toLocaleString(locale), mark)).toBe(cents / 100),
+    ),
+  );
+});

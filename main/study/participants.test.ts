@@ -1,0 +1,102 @@
+import { expect, test } from 'vitest';
+import { appleRecord, appleXml, eventLog } from '../../test/support/files.ts';
+import { testStudy } from '../../test/support/study.ts';
+import { phoneNumber } from './phones.ts';
+
+const ids = async (api, input) => (await api.participants.list(input)).rows.map(({ id }) => id);
+
+test('the table searches, filters, sorts and pages', async () => {
+  await using study = await testStudy({ template: 'mybehavior' });
+  await study.roster(
+    'id,name,phone,start,coach,age\na1,Zoë Alder,+15005550101,2024-03-01,One,30\nb2,Birch,,2024-02-10,Two,50\nc3,Cedar,,2024-04-01,one,\nd4,"50% ""x""",,2023-01-01,,',
+  );
+  const matching = (filter) => ids(study.api, { filter });
+  expect(await matching({ search: 'ZOE al' })).toEqual(['a1']);
+  expect(await matching({ search: '(500) 555-0101' })).toEqual(['a1']);
+  expect(await matching({ search: '% "x"' })).toEqual(['d4']);
+  expect(await matching({ phase: 'control' })).toEqual(['b2']);
+  expect(await matching({ coach: 'ONE' })).toEqual(['a1', 'c3']);
+  expect(await matching({ attribute: { key: 'age', min: 40 } })).toEqual(['b2']);
+  for (const [status, expected] of Object.entries({ active: ['a1', 'b2'], waiting: ['c3'], finished: ['d4'] }))
+    expect(await matching({ status })).toEqual(expected);
+  expect(await ids(study.api, { sort: 'start', descending: true, offset: 1, limit: 2 })).toEqual(['a1', 'b2']);
+
+  const coach = study.as('coach', 'Two');
+  expect(await ids(coach, {})).toEqual(['b2']);
+  await expect(coach.participants.get({ id: 'a1' })).rejects.toThrow(/no participant/);
+  await expect(coach.participants.add({ id: 'x' })).rejects.toThrow(/role/);
+});
+
+test('allocation is blocked, stratified and the same for the same seed', async () => {
+  async function allocate() {
+    await using study = await testStudy();
+    await study.revise((protocol) => {
+      protocol.arms = [
+        { key: 'a', name: 'A', weight: 2 },
+        { key: 'b', name: 'B' },
+      ];
+      protocol.allocation.stratifyBy = ['stage_of_change'];
+    });
+    await study.roster(
+      `id,stage of change\n${Array.from({ length: 36 }, (_, index) => `p${100 + index},${index % 3 ? 'ready' : 'acting'}`).join('\n')}`,
+    );
+    await expect(study.revise((protocol) => protocol.arms.pop())).rejects.toThrow(/cannot be removed/);
+    return await study.table('participants');
+  }
+  const people = await allocate();
+  for (const stratum of Object.values(Object.groupBy(people, (person) => person.stage_of_change))) {
+    for (let first = 0; first < stratum.length; first += 6)
+      expect(stratum.slice(first, first + 6).filter(({ arm }) => arm === 'a')).toHaveLength(4);
+  }
+  expect(await allocate()).toEqual(people);
+});
+
+test('a new version moves only the days ahead, and an invalid one changes nothing', async () => {
+  await using study = await testStudy({ template: 'mybehavior' });
+  await study.api.participants.add({ id: 'p', start: '2024-02-25' });
+  await expect(study.revise(({ phases }) => phases[1].messages.push('intervention'))).rejects.toThrow(
+    '"Control" is a control phase, so it cannot allow intervention messages.',
+  );
+  expect((await study.api.protocol.get()).version).toBe(1);
+
+  await study.revise(({ phases }) => (phases[0].length.days = 3));
+  const { phases } = await study.api.participants.get({ id: 'p' });
+  expect([phases[0].to, phases[1].from]).toEqual(['2024-03-06', '2024-03-07']);
+});
+
+test('the snack tracker runs 28 days from the first entry, and keeps later entries', async () => {
+  await using study = await testStudy({ template: 'snack-tracker' });
+  await study.import(
+    'log.csv',
+    eventLog(['p,2024-01-10 10:00,snack', 'p,2024-02-06 10:00,snack', 'p,2024-02-07 10:00,snack']),
+    { enroll: true },
+  );
+  expect((await study.table('daily')).map(({ phase }) => phase)).toEqual(['tracking', 'tracking', '']);
+});
+
+test('after a participant moves zone, earlier days keep their totals', async () => {
+  await using study = await testStudy({ timezone: 'America/New_York' });
+  await study.import('export.xml', appleXml([appleRecord({ start: '2024-03-02T03:00:00Z', value: 100 })]), {
+    participant: 'p',
+    enroll: true,
+  });
+  await study.api.participants.update({ id: 'p', timezone: 'Asia/Tokyo' });
+  expect(await study.table('daily')).toMatchObject([{ date: '2024-03-01', steps: '100' }]);
+});
+
+test('the audit log names fields and never their values', async () => {
+  await using study = await testStudy();
+  await study.api.participants.add({ id: 'p', name: 'Alder' });
+  await study.api.participants.update({ id: 'p', name: 'Birch', phone: '+15005550101' });
+  const { rows } = await study.api.audit.list({ participant: 'p' });
+  expect(rows[0]).toMatchObject({ action: 'participant.changed', detail: { fields: ['name', 'phone'] } });
+  expect(JSON.stringify(rows)).not.toMatch(/Alder|Birch|555/);
+});
+
+test('a number without a country code is read only where there is one way to read it', () => {
+  expect(phoneNumber('(202) 555-0142', 'America/Chicago')).toBe('+12025550142');
+  expect(phoneNumber('07400 123456', 'Europe/London')).toBe('+447400123456');
+  expect(phoneNumber('447400123456', 'America/Chicago')).toBe('+447400123456');
+  expect(() => phoneNumber('2025550142', 'UTC')).toThrow(/country code/);
+  expect(() => phoneNumber('4.474E+11', 'UTC')).toThrow(/spreadsheet/);
+});

@@ -1,0 +1,35 @@
+import { Affix, Alert, Button, Paper } from '@mantine/core';
+import { IconAlertTriangle } from '@tabler/icons-react';
+import { setCoreState, useCoreState } from './core.ts';
+
+const MESSAGES = {
+  restarting: 'Kairos stopped unexpectedly, and is starting again.',
+  restarted:
+    'Kairos stopped unexpectedly and has started again. Everything saved is safe. Start any unfinished import or training again.',
+  failed: 'Kairos keeps stopping, and has given up starting again. Your study is as you last saved it.',
+};
+
+export function CoreAlert() {
+  const state = useCoreState();
+  if (state === 'starting' || state === 'running') return null;
+  return (
+    <Affix position={{ top: 16, right: 16 }} w={420}>
+      <Paper shadow="md">
+        <Alert
+          color="orange"
+          icon={<IconAlertTriangle />}
+          withCloseButton={state === 'restarted'}
+          closeButtonLabel="Dismiss"
+          onClose={() => setCoreState('running')}
+        >
+          {MESSAGES[state]}
+          {state === 'failed' && (
+            <Button mt="sm" display="block" onClick={() => location.reload()}>
+              Try again
+            </Button>
+          )}
+        </Alert>
+      </Paper>
+    </Affix>
+  );
+}

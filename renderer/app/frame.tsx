@@ -1,0 +1,123 @@
+import {
+  ActionIcon,
+  AppShell,
+  Badge,
+  Burger,
+  Group,
+  NavLink,
+  ScrollArea,
+  Stack,
+  Text,
+  Tooltip,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
+import { useDisclosure, useHotkeys } from '@mantine/hooks';
+import { IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
+import { Suspense } from 'react';
+import { Link, Navigate, Route, Routes, useLocation, useNavigate } from 'react-router';
+import { api, queryClient, type Output } from './core.ts';
+import { RunningJobs } from './running-jobs.tsx';
+import type { Screen } from './slots.ts';
+
+const SCREENS = Object.values(import.meta.glob<Screen[]>('../*/screens.ts', { eager: true, import: 'screens' })).flat();
+const LINKS = SCREENS.flatMap(({ path, nav }) => (nav ? [{ path, ...nav }] : [])).toSorted((a, b) => a.order - b.order);
+
+type Study = NonNullable<Output<typeof api.study.current>>;
+
+function ModeBadge({ study }: { study: Study }) {
+  if (study.live) return <Badge color="red">Live: texts reach people</Badge>;
+  return (
+    <Badge color={study.simulated ? 'grape' : 'gray'}>
+      {study.simulated ? 'Simulated people' : 'Practice: no texts leave'}
+    </Badge>
+  );
+}
+
+export function Frame({ study }: { study: Study }) {
+  const { pathname } = useLocation();
+  const navigate = useNavigate();
+  const [menuOpen, menu] = useDisclosure();
+  const dark = useComputedColorScheme() === 'dark';
+  const { setColorScheme } = useMantineColorScheme();
+  useHotkeys(
+    LINKS.slice(0, 9).map(({ path }, index) => [`mod+${index + 1}`, () => void navigate(path)]),
+    [],
+  );
+
+  async function closeStudy() {
+    await api.study.close();
+    await navigate('/');
+    await queryClient.resetQueries();
+  }
+
+  return (
+    <AppShell navbar={{ width: 216, breakpoint: 'sm', collapsed: { mobile: !menuOpen } }} padding="lg">
+      <Burger
+        opened={menuOpen}
+        onClick={menu.toggle}
+        hiddenFrom="sm"
+        aria-label="Menu"
+        pos="fixed"
+        top={8}
+        right={8}
+        style={{ zIndex: 150 }}
+      />
+      <AppShell.Navbar p="sm" aria-label="Screens">
+        <Stack gap={4} px="xs" pb="sm">
+          <Text fw={700} lineClamp={2}>
+            {study.name}
+          </Text>
+          <ModeBadge study={study} />
+        </Stack>
+        <AppShell.Section grow component={ScrollArea}>
+          {LINKS.map(({ path, label, icon: Icon }) => {
+            const active = pathname === path || pathname.startsWith(`${path}/`);
+            return (
+              <NavLink
+                key={path}
+                component={Link}
+                to={path}
+                label={label}
+                leftSection={<Icon size={18} />}
+                active={active}
+                aria-current={active ? 'page' : undefined}
+                onClick={menu.close}
+                py={6}
+                bdrs="md"
+              />
+            );
+          })}
+        </AppShell.Section>
+        <RunningJobs />
+        <Group gap="xs" pt="xs">
+          <Tooltip label={dark ? 'Use light colours' : 'Use dark colours'}>
+            <ActionIcon
+              variant="default"
+              size="lg"
+              aria-label={dark ? 'Use light colours' : 'Use dark colours'}
+              onClick={() => setColorScheme(dark ? 'light' : 'dark')}
+            >
+              {dark ? <IconSun size={18} /> : <IconMoon size={18} />}
+            </ActionIcon>
+          </Tooltip>
+          <Tooltip label="Close this study">
+            <ActionIcon variant="default" size="lg" aria-label="Close this study" onClick={() => void closeStudy()}>
+              <IconLogout size={18} />
+            </ActionIcon>
+          </Tooltip>
+        </Group>
+      </AppShell.Navbar>
+      <AppShell.Main>
+        <Suspense>
+          <Routes>
+            {SCREENS.map(({ path, Component }) => (
+              <Route key={path} path={path} element={<Component />} />
+            ))}
+            <Route path="*" element={<Navigate to="/" />} />
+          </Routes>
+        </Suspense>
+      </AppShell.Main>
+    </AppShell>
+  );
+}

@@ -1,0 +1,7 @@
+import type { Participant } from '../app/slots.ts';
+import { AuditList } from './audit-list.tsx';
+
+export const order = 1000;
+export const title = 'Changes';
+
+export const Part = ({ person }: { person: Participant }) => <AuditList participant={person.id} />;

@@ -1,0 +1,28 @@
+import { useQuery } from '@tanstack/react-query';
+import { rpc } from '../app/core.ts';
+import { inOrder, type PagePart } from '../app/slots.ts';
+import { Page } from '../components/page.tsx';
+import { Checklist } from './checklist.tsx';
+import { Overview } from './overview.tsx';
+
+const PARTS = inOrder(import.meta.glob<PagePart>('../*/home-part.tsx', { eager: true }));
+
+export default function Home() {
+  const { data: study } = useQuery(rpc.study.current.queryOptions());
+  if (!study) return null;
+  return (
+    <Page
+      title={study.name}
+      description={
+        study.simulated &&
+        'These people are simulated. Their forecasts and suggestions are really computed from their data.'
+      }
+    >
+      {PARTS.map(({ Part }, index) => (
+        <Part key={index} />
+      ))}
+      <Overview />
+      <Checklist simulated={study.simulated} />
+    </Page>
+  );
+}

@@ -1,0 +1,76 @@
+import { Alert, Anchor, Group, Progress, SimpleGrid, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { Link } from 'react-router';
+import { STANDING_LABELS, type ParticipantFilter } from '../../main/common/participants.ts';
+import { countOfPeople, formatCount } from '../../main/common/words.ts';
+import { rpc } from '../app/core.ts';
+import { PHASE_COLOURS } from '../components/badges.tsx';
+import { Section } from '../components/page.tsx';
+import { participantsPath } from '../participants/filter-path.ts';
+
+function Share({
+  label,
+  count,
+  total,
+  filter,
+  color,
+}: {
+  label: string;
+  count: number;
+  total: number;
+  filter: ParticipantFilter;
+  color?: string;
+}) {
+  return (
+    <Group wrap="nowrap">
+      <Anchor component={Link} to={participantsPath(filter)} size="sm" w={110} flex="none" truncate>
+        {label}
+      </Anchor>
+      <Progress value={(count / total) * 100} color={color} size="lg" flex={1} aria-label={label} />
+      <Text size="sm" w={56} ta="right">
+        {formatCount(count)}
+      </Text>
+    </Group>
+  );
+}
+
+export function Overview() {
+  const { data } = useQuery(rpc.study.overview.queryOptions());
+  const { data: engine } = useQuery(rpc.engine.status.queryOptions());
+  return (
+    <>
+      {engine?.problems.map(({ step, message }) => (
+        <Alert key={step} color="red" title={`Automatic work is failing: ${step}`}>
+          {message} Kairos keeps trying.
+        </Alert>
+      ))}
+      {data && data.total > 0 && (
+        <SimpleGrid cols={{ base: 1, md: 2 }}>
+          <Section title="Participants" description={`${countOfPeople(data.total)} enrolled`}>
+            {data.standings.map(({ status, count }) => (
+              <Share
+                key={status}
+                label={STANDING_LABELS[status]}
+                count={count}
+                total={data.total}
+                filter={{ status }}
+              />
+            ))}
+          </Section>
+          <Section title="Phases" description="Where active people are today">
+            {data.phases.map(({ key, name, kind, count }) => (
+              <Share
+                key={key}
+                label={name}
+                count={count}
+                total={data.total}
+                filter={{ phase: key, status: 'active' }}
+                color={`${PHASE_COLOURS[kind]}.6`}
+              />
+            ))}
+          </Section>
+        </SimpleGrid>
+      )}
+    </>
+  );
+}

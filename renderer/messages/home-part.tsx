@@ -1,0 +1,3 @@
+export { Halted as Part } from './halted.tsx';
+
+export const order = 0;

@@ -1,0 +1,64 @@
+import { Badge, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { MESSAGE_STATE_LABELS, type MessageState } from '../../main/common/messages.ts';
+import { MESSAGE_KIND_LABELS } from '../../main/common/protocol/phases.ts';
+import { keepingRows, rpc } from '../app/core.ts';
+import { DataTable, pageOf, Pager, PersonLink } from '../components/data-table.tsx';
+import { formatMoment } from '../components/format.ts';
+import { Empty, Loaded } from '../components/states.tsx';
+
+export const STATE_COLOURS: Record<MessageState, string> = {
+  queued: 'indigo',
+  sending: 'indigo',
+  sent: 'teal',
+  refused: 'gray',
+  failed: 'red',
+  uncertain: 'orange',
+  cancelled: 'gray',
+};
+
+export function MessageList({ participant, state }: { participant?: string; state?: MessageState }) {
+  const [page, setPage] = useState(1);
+  return (
+    <Loaded
+      query={useQuery(
+        rpc.nudges.messages.queryOptions({ input: { participant, state, ...pageOf(page) }, ...keepingRows }),
+      )}
+    >
+      {({ rows, total }) =>
+        total === 0 ? (
+          <Empty title="No messages" />
+        ) : (
+          <>
+            <DataTable
+              label="Messages"
+              rows={rows}
+              columns={[
+                { title: 'When (your time)', cell: ({ at }) => formatMoment(at), width: 190 },
+                ...(participant
+                  ? []
+                  : [{ title: 'To', cell: (row: { participant: string }) => <PersonLink id={row.participant} /> }]),
+                { title: 'Text', cell: ({ body }) => body },
+                { title: 'Kind', cell: ({ kind }) => MESSAGE_KIND_LABELS[kind] },
+                { title: 'By', cell: ({ channel }) => (channel === 'practice' ? 'Practice' : 'Text') },
+                {
+                  title: 'State',
+                  cell: (row) => (
+                    <>
+                      <Badge color={STATE_COLOURS[row.state]}>{MESSAGE_STATE_LABELS[row.state]}</Badge>
+                      <Text size="xs" c="dimmed">
+                        {row.reason}
+                      </Text>
+                    </>
+                  ),
+                },
+              ]}
+            />
+            <Pager total={total} page={page} onChange={setPage} />
+          </>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,71 @@
+import { Badge, Button, Group, Select, Stack } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { MESSAGE_STATE_LABELS, type MessageState } from '../../main/common/messages.ts';
+import { formatCount } from '../../main/common/words.ts';
+import { rpc } from '../app/core.ts';
+import { DataTable } from '../components/data-table.tsx';
+import { formatMoment, optionsFrom } from '../components/format.ts';
+import { Section } from '../components/page.tsx';
+import { showProblem } from '../components/states.tsx';
+import { MessageList, STATE_COLOURS } from './message-list.tsx';
+
+function RecentNudges() {
+  const { data: batches = [] } = useQuery(rpc.nudges.batches.queryOptions());
+  const cancel = useMutation(rpc.nudges.cancel.mutationOptions({ onError: showProblem }));
+  if (batches.length === 0) return null;
+  return (
+    <Section title="Recent nudges">
+      <DataTable
+        label="Recent nudges"
+        rows={batches}
+        columns={[
+          { title: 'Queued', cell: ({ createdAt }) => formatMoment(createdAt), width: 190 },
+          { title: 'Message', cell: ({ template }) => template },
+          {
+            title: 'So far',
+            cell: ({ id, states }) => (
+              <Group gap={6}>
+                {states.map(({ state, count }) => (
+                  <Badge key={state} color={STATE_COLOURS[state]}>
+                    {MESSAGE_STATE_LABELS[state]}: {formatCount(count)}
+                  </Badge>
+                ))}
+                {states.some(({ state }) => state === 'queued') && (
+                  <Button variant="default" size="compact-xs" onClick={() => cancel.mutate({ batchId: id })}>
+                    Cancel the rest
+                  </Button>
+                )}
+              </Group>
+            ),
+          },
+        ]}
+      />
+    </Section>
+  );
+}
+
+export function Outbox() {
+  const [state, setState] = useState<MessageState | null>(null);
+  return (
+    <Stack>
+      <RecentNudges />
+      <Section
+        title="All messages"
+        actions={
+          <Select
+            size="xs"
+            aria-label="State"
+            placeholder="Any state"
+            clearable
+            data={optionsFrom(MESSAGE_STATE_LABELS)}
+            value={state}
+            onChange={setState}
+          />
+        }
+      >
+        <MessageList key={state} state={state ?? undefined} />
+      </Section>
+    </Stack>
+  );
+}

@@ -1,0 +1,7 @@
+import type { Participant } from '../app/slots.ts';
+import { MessageList } from './message-list.tsx';
+
+export const order = 10;
+export const title = 'Messages';
+
+export const Part = ({ person }: { person: Participant }) => <MessageList participant={person.id} />;

@@ -1,0 +1,73 @@
+import { SimpleGrid, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { rpc } from '../app/core.ts';
+import type { Participant } from '../app/slots.ts';
+import { DataTable } from '../components/data-table.tsx';
+import { formatDate, formatMoment } from '../components/format.ts';
+import { Figure, Section } from '../components/page.tsx';
+import { Empty } from '../components/states.tsx';
+
+export const order = 0;
+export const title = 'Details';
+
+export function Part({ person }: { person: Participant }) {
+  const protocol = useQuery(rpc.protocol.get.queryOptions()).data?.protocol;
+  const facts: [string, string | null | undefined][] = [
+    ['Phone', person.phone],
+    ['Time zone', person.timezone],
+    ['Start date', formatDate(person.start)],
+    ['Coach', person.coach],
+    ...(protocol?.arms ?? [])
+      .filter(({ key }) => key === person.arm)
+      .map(({ name }): [string, string] => ['Arm', name]),
+    ...(protocol?.attributes ?? []).map(({ key, name, unit = '' }): [string, string] => [
+      name,
+      key in person.attributes ? `${person.attributes[key]} ${unit}` : '',
+    ]),
+  ];
+  return (
+    <Stack>
+      <SimpleGrid cols={{ base: 2, md: 4 }}>
+        {facts.map(([label, value]) => (
+          <Figure key={label} label={label} value={value || 'Not given'} />
+        ))}
+      </SimpleGrid>
+      <SimpleGrid cols={{ base: 1, md: 2 }}>
+        <Section title="Phases">
+          {person.phases.length === 0 ? (
+            <Empty title="No phases yet">
+              {protocol?.startsOn === 'first-entry'
+                ? 'They begin with the first entry.'
+                : 'They begin on the start date, which is not set.'}
+            </Empty>
+          ) : (
+            <DataTable
+              label="Phases"
+              rows={person.phases}
+              columns={[
+                { title: 'Phase', cell: ({ name }) => name },
+                { title: 'From', cell: ({ from }) => formatDate(from) },
+                { title: 'To', cell: ({ to }) => formatDate(to) || 'No end' },
+              ]}
+            />
+          )}
+        </Section>
+        <Section title="Consent record">
+          {person.consents.length === 0 ? (
+            <Empty title="Nothing recorded">No text is sent without a recorded yes.</Empty>
+          ) : (
+            <DataTable
+              label="Consent record"
+              rows={person.consents}
+              columns={[
+                { title: 'Recorded', cell: ({ at }) => formatMoment(at) },
+                { title: 'Answer', cell: ({ granted }) => (granted ? 'Agreed to texts' : 'Declined texts') },
+                { title: 'From', cell: ({ source }) => source },
+              ]}
+            />
+          )}
+        </Section>
+      </SimpleGrid>
+    </Stack>
+  );
+}

@@ -1,0 +1,85 @@
+import { Alert, Button, Group, Modal, Tabs } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useParams } from 'react-router';
+import { rpc } from '../app/core.ts';
+import { inOrder, type PagePart, type Participant } from '../app/slots.ts';
+import { PhaseBadge, StatusBadge } from '../components/badges.tsx';
+import { formatMoment } from '../components/format.ts';
+import { Page } from '../components/page.tsx';
+import { Loaded, showProblem } from '../components/states.tsx';
+import { ParticipantActions } from '../participants/actions.tsx';
+import { DetailsForm } from '../participants/details-form.tsx';
+import { Timeline } from './timeline.tsx';
+
+const PARTS = inOrder(
+  import.meta.glob<PagePart<{ person: Participant }>>('../*/participant-part.tsx', { eager: true }),
+);
+
+function Flags({ person }: { person: Participant }) {
+  const dismiss = useMutation(rpc.participants.dismissFlag.mutationOptions({ onError: showProblem }));
+  return person.flags.map(({ kind, key, reason, raisedAt }) => (
+    <Alert
+      key={`${kind}:${key}`}
+      color="orange"
+      withCloseButton
+      closeButtonLabel="Mark as dealt with"
+      onClose={() => dismiss.mutate({ id: person.id, kind, key })}
+    >
+      {reason} ({formatMoment(raisedAt)})
+    </Alert>
+  ));
+}
+
+function PersonPage({ person }: { person: Participant }) {
+  const [editing, editor] = useDisclosure();
+  return (
+    <Page
+      title={person.name ?? person.id}
+      description={
+        <Group gap="xs">
+          {person.name && person.id}
+          <StatusBadge status={person.status} />
+          <PhaseBadge phase={person.phase} />
+          {person.phase && `Day ${person.studyDay}`}
+        </Group>
+      }
+      actions={
+        <ParticipantActions ids={[person.id]} status={person.status}>
+          <Button variant="default" onClick={editor.open}>
+            Edit
+          </Button>
+        </ParticipantActions>
+      }
+    >
+      <Flags person={person} />
+      <Timeline person={person} />
+      <Tabs defaultValue={PARTS[0]!.title} keepMounted={false}>
+        <Tabs.List mb="md">
+          {PARTS.map(({ title }) => (
+            <Tabs.Tab key={title} value={title}>
+              {title}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        {PARTS.map(({ title, Part }) => (
+          <Tabs.Panel key={title} value={title}>
+            <Part person={person} />
+          </Tabs.Panel>
+        ))}
+      </Tabs>
+      <Modal opened={editing} onClose={editor.close} title={`Edit ${person.id}`} size="lg">
+        <DetailsForm person={person} onDone={editor.close} />
+      </Modal>
+    </Page>
+  );
+}
+
+export default function ParticipantScreen() {
+  const { id = '' } = useParams();
+  return (
+    <Loaded query={useQuery(rpc.participants.get.queryOptions({ input: { id } }))}>
+      {(person) => <PersonPage key={person.id} person={person} />}
+    </Loaded>
+  );
+}

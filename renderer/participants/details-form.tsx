@@ -1,0 +1,116 @@
+import { Autocomplete, Button, Checkbox, NumberInput, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { Attribute, AttributeValue } from '../../main/common/protocol/attributes.ts';
+import { isoDate, LocalTime } from '../../main/common/time.ts';
+import { api, rpc } from '../app/core.ts';
+import type { Participant } from '../app/slots.ts';
+import { ZonePicker } from '../components/pickers.tsx';
+import { Problem, showDone } from '../components/states.tsx';
+
+type Details = Parameters<typeof api.participants.add>[0];
+
+function AttributeInput({
+  attribute,
+  value,
+  onChange,
+}: {
+  attribute: Attribute;
+  value: AttributeValue | null | undefined;
+  onChange: (value: AttributeValue | null) => void;
+}) {
+  const label = attribute.unit ? `${attribute.name} (${attribute.unit})` : attribute.name;
+  if (attribute.type === 'choice')
+    return (
+      <Select
+        label={label}
+        clearable
+        data={attribute.choices}
+        value={value ? String(value) : null}
+        onChange={onChange}
+      />
+    );
+  if (attribute.type === 'text')
+    return <TextInput label={label} value={value ?? ''} onChange={({ target }) => onChange(target.value || null)} />;
+  return (
+    <NumberInput
+      label={label}
+      hideControls
+      defaultValue={value ?? ''}
+      onChange={(next) => onChange(next === '' ? null : Number(next))}
+    />
+  );
+}
+
+const todayHere = () => isoDate(new LocalTime(new Intl.DateTimeFormat().resolvedOptions().timeZone).dayOf(Date.now()));
+
+/** Adds a person, or edits the one given. Only what was changed is sent, so that it cannot undo someone else's edit. */
+export function DetailsForm({ person, onDone }: { person?: Participant; onDone: () => void }) {
+  const protocol = useQuery(rpc.protocol.get.queryOptions()).data?.protocol;
+  const { data: coaches = [] } = useQuery(rpc.participants.coaches.queryOptions());
+  const [changes, setChanges] = useState<Details>(() => (person ? { id: person.id } : { id: '', start: todayHere() }));
+  const shown = {
+    timezone: protocol?.timezone,
+    ...person,
+    ...changes,
+    attributes: { ...person?.attributes, ...changes.attributes },
+  };
+  const change = (part: Partial<Details>) => setChanges({ ...changes, ...part });
+  const save = useMutation({
+    mutationFn: (): Promise<unknown> => api.participants[person ? 'update' : 'add'](changes),
+    onSuccess: () => (showDone(`${person ? 'Saved' : 'Added'} ${changes.id}.`), onDone()),
+  });
+  const text = (field: 'id' | 'name' | 'phone') => ({
+    value: shown[field] ?? '',
+    onChange: ({ target }: { target: { value: string } }) => change({ [field]: target.value }),
+  });
+
+  return (
+    <form onSubmit={(event) => (event.preventDefault(), save.mutate())}>
+      <Stack>
+        <SimpleGrid cols={2}>
+          <TextInput label="Participant id" required disabled={Boolean(person)} data-autofocus {...text('id')} />
+          <TextInput label="Name" {...text('name')} />
+          <TextInput label="Mobile number" placeholder="With + and the country code" {...text('phone')} />
+          <Autocomplete
+            label="Coach"
+            data={coaches}
+            value={shown.coach ?? ''}
+            onChange={(coach) => change({ coach })}
+          />
+          <TextInput
+            label="Start date"
+            type="date"
+            value={shown.start ?? ''}
+            onChange={({ target }) => change({ start: target.value || null })}
+          />
+          <ZonePicker
+            value={shown.timezone ?? null}
+            onChange={(timezone) => change({ timezone: timezone ?? undefined })}
+            description={
+              person?.lastData && changes.timezone ? 'Applies from now on. Earlier days stay as they are.' : undefined
+            }
+            inputWrapperOrder={['label', 'input', 'description']}
+          />
+          {protocol?.attributes.map((attribute) => (
+            <AttributeInput
+              key={attribute.key}
+              attribute={attribute}
+              value={shown.attributes[attribute.key]}
+              onChange={(value) => change({ attributes: { ...changes.attributes, [attribute.key]: value } })}
+            />
+          ))}
+        </SimpleGrid>
+        <Checkbox
+          label="They have agreed to get texts"
+          checked={shown.smsConsent ?? false}
+          onChange={({ target }) => change({ smsConsent: target.checked })}
+        />
+        <Problem error={save.error} />
+        <Button type="submit" loading={save.isPending}>
+          {person ? 'Save' : 'Add'}
+        </Button>
+      </Stack>
+    </form>
+  );
+}

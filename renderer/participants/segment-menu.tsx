@@ -1,0 +1,76 @@
+import { Button, Menu, Modal, Stack, TextInput } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { IconChevronDown } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { ParticipantFilter } from '../../main/common/participants.ts';
+import { rpc } from '../app/core.ts';
+import { Problem, showDone, showProblem } from '../components/states.tsx';
+import { isEveryone } from './filter-path.ts';
+
+export function SegmentMenu({
+  filter,
+  onChoose,
+}: {
+  filter: ParticipantFilter;
+  onChoose: (filter: ParticipantFilter) => void;
+}) {
+  const { data: segments = [] } = useQuery(rpc.segments.list.queryOptions());
+  const [naming, dialog] = useDisclosure();
+  const [name, setName] = useState('');
+  const save = useMutation(
+    rpc.segments.save.mutationOptions({ onSuccess: () => (dialog.close(), showDone(`Saved the segment “${name}”.`)) }),
+  );
+  const remove = useMutation(rpc.segments.remove.mutationOptions({ onError: showProblem }));
+  const spelling = (value: ParticipantFilter) =>
+    JSON.stringify(
+      Object.entries(value)
+        .filter(([, part]) => part !== undefined && part !== '')
+        .toSorted(([a], [b]) => a.localeCompare(b)),
+    );
+  const shown = segments.find((segment) => spelling(segment.filter) === spelling(filter));
+
+  return (
+    <>
+      <Menu>
+        <Menu.Target>
+          <Button variant="default" rightSection={<IconChevronDown size={14} />}>
+            {shown?.name ?? 'Segments'}
+          </Button>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {segments.map((segment) => (
+            <Menu.Item key={segment.name} onClick={() => onChoose(segment.filter)}>
+              {segment.name}
+            </Menu.Item>
+          ))}
+          {segments.length > 0 && <Menu.Divider />}
+          <Menu.Item disabled={isEveryone(filter)} onClick={dialog.open}>
+            Save these filters as a segment
+          </Menu.Item>
+          {shown && <Menu.Item onClick={() => remove.mutate({ name: shown.name })}>Delete “{shown.name}”</Menu.Item>}
+        </Menu.Dropdown>
+      </Menu>
+      <Modal opened={naming} onClose={dialog.close} title="Save a segment">
+        <form onSubmit={(event) => (event.preventDefault(), save.mutate({ name, filter }))}>
+          <Stack>
+            <TextInput
+              label="Segment name"
+              description="It holds whoever matches at the time it is used."
+              required
+              data-autofocus
+              value={name}
+              onChange={({ target }) => setName(target.value)}
+            />
+            <Problem error={save.error} />
+            <Button type="submit">
+              {segments.some((segment) => segment.name.toLowerCase() === name.trim().toLowerCase())
+                ? 'Replace the segment'
+                : 'Save'}
+            </Button>
+          </Stack>
+        </form>
+      </Modal>
+    </>
+  );
+}

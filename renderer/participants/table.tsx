@@ -1,0 +1,76 @@
+import { UnstyledButton } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { PARTICIPANT_SORTS } from '../../main/common/participants.ts';
+import { rpc, type api, type Output } from '../app/core.ts';
+import { PhaseBadge, StatusBadge } from '../components/badges.tsx';
+import { DataTable, PersonLink, type Column } from '../components/data-table.tsx';
+import { formatDate } from '../components/format.ts';
+
+export type Ordering = { sort: (typeof PARTICIPANT_SORTS)[number]; descending: boolean };
+type Row = Output<typeof api.participants.list>['rows'][number];
+type Props = {
+  rows: Row[];
+  ordering: Ordering;
+  onOrder: (ordering: Ordering) => void;
+  selected: string[];
+  onSelect: (ids: string[]) => void;
+};
+
+export function ParticipantTable({ rows, ordering, onOrder, selected, onSelect }: Props) {
+  const arms = useQuery(rpc.protocol.get.queryOptions()).data?.protocol.arms ?? [];
+
+  function sortable(title: string, sort: Ordering['sort'], cell: Column<Row>['cell']): Column<Row> {
+    const current = ordering.sort === sort;
+    return {
+      cell,
+      sorted: current ? (ordering.descending ? 'descending' : 'ascending') : undefined,
+      title: (
+        <UnstyledButton fz="sm" fw={700} onClick={() => onOrder({ sort, descending: current && !ordering.descending })}>
+          {title} <span aria-hidden>{current && (ordering.descending ? '↓' : '↑')}</span>
+        </UnstyledButton>
+      ),
+    };
+  }
+
+  const tick = (label: string, ids: string[]) => (
+    <input
+      type="checkbox"
+      aria-label={label}
+      checked={ids.every((id) => selected.includes(id))}
+      onChange={({ target }) =>
+        onSelect([...selected.filter((id) => !ids.includes(id)), ...(target.checked ? ids : [])])
+      }
+    />
+  );
+
+  return (
+    <DataTable
+      label="Participants"
+      rows={rows}
+      columns={[
+        {
+          title: tick(
+            'Select everyone on this page',
+            rows.map(({ id }) => id),
+          ),
+          cell: ({ id }) => tick(`Select ${id}`, [id]),
+          width: 36,
+        },
+        sortable('Id', 'id', ({ id }) => <PersonLink id={id} />),
+        sortable('Name', 'name', ({ name }) => name),
+        { title: 'Status', cell: ({ status }) => <StatusBadge status={status} /> },
+        { title: 'Phase', cell: ({ phase }) => <PhaseBadge phase={phase} /> },
+        ...(arms.length > 0
+          ? [{ title: 'Arm', cell: ({ arm }: Row) => arms.find(({ key }) => key === arm)?.name }]
+          : []),
+        sortable('Coach', 'coach', ({ coach }) => coach),
+        {
+          title: 'Texts',
+          cell: ({ smsConsent, phone }) => (phone ? (smsConsent ? 'Agreed' : 'Not agreed') : 'No phone'),
+        },
+        sortable('Start', 'start', ({ start }) => formatDate(start)),
+        sortable('Last data', 'lastData', ({ lastData }) => formatDate(lastData)),
+      ]}
+    />
+  );
+}

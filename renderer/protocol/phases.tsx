@@ -1,0 +1,165 @@
+import { Button, Fieldset, Group, Paper, Select, Stack, Text, TextInput } from '@mantine/core';
+import { PHASE_KINDS, phaseDays, type Phase, type PhaseLength } from '../../main/common/protocol/phases.ts';
+import { countOf, sentenceCase } from '../../main/common/words.ts';
+import type { ProtocolSectionProps } from '../app/slots.ts';
+import { PHASE_COLOURS } from '../components/badges.tsx';
+import { optionsFrom } from '../components/format.ts';
+import { KindChecks, useListEditor, WholeNumber } from './fields.tsx';
+
+const STARTING_LENGTHS: Record<PhaseLength['type'], PhaseLength> = {
+  fixed: { type: 'fixed', days: 14 },
+  range: { type: 'range', minDays: 14, maxDays: 28 },
+  until: { type: 'until', studyDay: 98 },
+  open: { type: 'open' },
+};
+
+/** The width given to a phase that has no end. */
+const OPEN_DAYS = 28;
+
+function PhaseTimeline({ phases }: { phases: Phase[] }) {
+  const blocks = [];
+  let [earliest, latest] = [0, 0];
+  for (const { name, kind, length } of phases) {
+    const from = earliest === latest ? `${earliest + 1}` : `${earliest + 1}–${latest + 1}`;
+    const days = [phaseDays(length, earliest, Math.min), phaseDays(length, latest, Math.max)] as const;
+    const [fewest, most] = [Math.min(...days), Math.max(...days)];
+    const lasting = most === Infinity ? 'No end' : fewest === most ? countOf(most, 'day') : `${fewest}–${most} days`;
+    blocks.push({
+      name,
+      kind,
+      lasting,
+      from: latest === Infinity ? 'Never reached' : `From day ${from}`,
+      width: most === Infinity ? OPEN_DAYS : (fewest + most) / 2,
+    });
+    [earliest, latest] = [earliest + days[0], latest + days[1]];
+  }
+  return (
+    <Group gap={4} wrap="nowrap" align="stretch" role="list" aria-label="Timeline of phases">
+      {blocks.map(({ name, kind, lasting, from, width }, index) => (
+        <Paper
+          key={index}
+          role="listitem"
+          p="xs"
+          miw={90}
+          flex={`${width} 1 0`}
+          bg={`var(--mantine-color-${PHASE_COLOURS[kind]}-light)`}
+        >
+          <Text fw={600} size="sm" truncate>
+            {name}
+          </Text>
+          <Text size="xs">{lasting}</Text>
+          <Text size="xs">{from}</Text>
+        </Paper>
+      ))}
+    </Group>
+  );
+}
+
+function LengthFields({ length, onChange }: { length: PhaseLength; onChange: (length: PhaseLength) => void }) {
+  return (
+    <>
+      <Select
+        label="Length"
+        w={190}
+        data={optionsFrom({
+          fixed: 'Fixed',
+          range: 'Drawn for each person',
+          until: 'Until a study day',
+          open: 'No end',
+        })}
+        value={length.type}
+        onChange={(type) => onChange(STARTING_LENGTHS[type!])}
+      />
+      {length.type === 'fixed' && (
+        <WholeNumber label="Days" w={100} value={length.days} onChange={(days) => onChange({ ...length, days })} />
+      )}
+      {length.type === 'range' && (
+        <>
+          <WholeNumber
+            label="Fewest days"
+            w={100}
+            value={length.minDays}
+            onChange={(minDays) => onChange({ ...length, minDays })}
+          />
+          <WholeNumber
+            label="Most days"
+            w={100}
+            value={length.maxDays}
+            onChange={(maxDays) => onChange({ ...length, maxDays })}
+          />
+        </>
+      )}
+      {length.type === 'until' && (
+        <WholeNumber
+          label="Last day"
+          w={100}
+          value={length.studyDay}
+          onChange={(studyDay) => onChange({ ...length, studyDay })}
+        />
+      )}
+    </>
+  );
+}
+
+const forbiddenIn = (kind: Phase['kind']) => (kind === 'baseline' || kind === 'control' ? 'intervention' : undefined);
+
+export function Phases({ draft, change }: ProtocolSectionProps) {
+  const list = useListEditor('phases', draft.phases, (phases) => change({ phases }));
+  return (
+    <Stack>
+      <PhaseTimeline phases={draft.phases} />
+      {draft.phases.map((phase, index) => (
+        <Fieldset key={index} legend={`Phase ${index + 1}`} bg="transparent" pt={4} pb="xs">
+          <Group align="flex-end" gap="xs">
+            <TextInput
+              label="Name"
+              w={170}
+              value={phase.name}
+              onChange={({ target }) => list.update(index, { name: target.value })}
+            />
+            <Select
+              label="Kind"
+              w={140}
+              data={PHASE_KINDS.map((value) => ({ value, label: sentenceCase(value) }))}
+              value={phase.kind}
+              onChange={(kind) =>
+                list.update(index, {
+                  kind: kind!,
+                  messages: phase.messages.filter((allowed) => allowed !== forbiddenIn(kind!)),
+                })
+              }
+            />
+            <LengthFields length={phase.length} onChange={(length) => list.update(index, { length })} />
+            {list.buttons(index, { reorder: true })}
+          </Group>
+          <KindChecks
+            label="Messages allowed"
+            value={phase.messages}
+            forbidden={forbiddenIn(phase.kind)}
+            onChange={(messages) => list.update(index, { messages })}
+          />
+        </Fieldset>
+      ))}
+      <Group justify="space-between" align="flex-end">
+        <Button
+          variant="default"
+          onClick={() =>
+            list.add({ name: 'New phase', kind: 'follow-up', length: STARTING_LENGTHS.fixed, messages: ['logistics'] })
+          }
+        >
+          Add a phase
+        </Button>
+        <Select
+          label="The first phase begins"
+          w={260}
+          data={optionsFrom({
+            'start-date': 'On the person’s start date',
+            'first-entry': 'With the person’s first entry',
+          })}
+          value={draft.startsOn}
+          onChange={(startsOn) => change({ startsOn: startsOn! })}
+        />
+      </Group>
+    </Stack>
+  );
+}

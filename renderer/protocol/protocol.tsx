@@ -1,0 +1,88 @@
+import { Button, Tabs } from '@mantine/core';
+import { useLocalStorage } from '@mantine/hooks';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { Protocol } from '../../main/common/protocol/protocol.ts';
+import { api, rpc, type Output } from '../app/core.ts';
+import { inOrder, type PagePart, type ProtocolSectionProps } from '../app/slots.ts';
+import { useJob } from '../components/job.tsx';
+import { Page } from '../components/page.tsx';
+import { Loaded, showDone } from '../components/states.tsx';
+import { Arms } from './arms.tsx';
+import { Attributes } from './attributes.tsx';
+import { General } from './general.tsx';
+import { Phases } from './phases.tsx';
+import { Review } from './review.tsx';
+import { Versions } from './versions.tsx';
+
+const PARTS = inOrder<ProtocolSectionProps>({
+  phases: { order: 0, title: 'Phases', Part: Phases },
+  arms: { order: 10, title: 'Arms', Part: Arms },
+  attributes: { order: 30, title: 'Attributes', Part: Attributes },
+  general: { order: 40, title: 'Study and data', Part: General },
+  versions: { order: 1000, title: 'Versions', Part: Versions },
+  ...import.meta.glob<PagePart<ProtocolSectionProps>>('../*/protocol-part.tsx', { eager: true }),
+});
+
+function Editor({ current, studyUid }: { current: Output<typeof api.protocol.get>; studyUid: string }) {
+  // Kept outside the screen, so that looking something up elsewhere does not lose the draft.
+  const [edit, setEdit, discard] = useLocalStorage<{ draft: Protocol; basedOn: number } | undefined>({
+    key: `protocol draft ${studyUid}`,
+    getInitialValueInEffect: false,
+  });
+  const { draft, basedOn } = edit ?? { draft: current.protocol, basedOn: current.version };
+  const changed = JSON.stringify(draft) !== JSON.stringify(current.protocol);
+  const preview = useJob(api.protocol.preview);
+  const reviewed = useQuery(rpc.study.checklist.queryOptions()).data?.protocol;
+  const accept = useMutation(
+    rpc.study.markProtocolReviewed.mutationOptions({ onSuccess: () => showDone('Protocol reviewed.') }),
+  );
+
+  return (
+    <Page
+      title="Protocol"
+      description={`Version ${current.version}. ${changed ? 'You have changes that are not saved yet.' : 'Each change makes a new version.'}`}
+      actions={
+        changed ? (
+          <>
+            <Button variant="default" onClick={() => (discard(), preview.reset())}>
+              Discard
+            </Button>
+            <Button loading={preview.isPending} onClick={() => preview.mutate({ protocol: draft })}>
+              Review the change
+            </Button>
+          </>
+        ) : (
+          reviewed === false && <Button onClick={() => accept.mutate(undefined)}>This is right as it is</Button>
+        )
+      }
+    >
+      {preview.status}
+      <Tabs defaultValue="Phases" keepMounted={false}>
+        <Tabs.List mb="md">
+          {PARTS.map(({ title }) => (
+            <Tabs.Tab key={title} value={title}>
+              {title}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        {PARTS.map(({ title, Part }) => (
+          <Tabs.Panel key={title} value={title}>
+            <Part draft={draft} change={(changes) => setEdit({ basedOn, draft: { ...draft, ...changes } })} />
+          </Tabs.Panel>
+        ))}
+      </Tabs>
+      {preview.data && (
+        <Review impact={preview.data} draft={draft} basedOn={basedOn} onClose={preview.reset} onSaved={discard} />
+      )}
+    </Page>
+  );
+}
+
+export default function ProtocolScreen() {
+  const study = useQuery(rpc.study.current.queryOptions()).data;
+  return (
+    <Loaded query={useQuery(rpc.protocol.get.queryOptions())}>
+      {(current) => study && <Editor current={current} studyUid={study.uid} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,11 @@
+import { IconBulb } from '@tabler/icons-react';
+import { lazy } from 'react';
+import type { Screen } from '../app/slots.ts';
+
+export const screens: Screen[] = [
+  {
+    path: '/suggestions',
+    Component: lazy(() => import('./suggestions.tsx')),
+    nav: { label: 'Suggestions', icon: IconBulb, order: 60 },
+  },
+];

@@ -1,0 +1,94 @@
+import { Button, Card, Container, NavLink, SimpleGrid, Stack, Text, Title } from '@mantine/core';
+import { useDisclosure, useDocumentTitle } from '@mantine/hooks';
+import { IconFlask, IconFolder, IconFolderOpen, IconPlus, type Icon } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api, rpc, shell } from '../app/core.ts';
+import { useJob } from '../components/job.tsx';
+import { Problem } from '../components/states.tsx';
+import { NewStudy } from './new-study.tsx';
+
+function Choice({ icon: Icon, text, children }: { icon: Icon; text: string; children: ReactNode }) {
+  return (
+    <Card withBorder>
+      <Stack h="100%" gap="sm">
+        <Icon size={30} stroke={1.5} color="var(--chart-1)" />
+        <Text size="sm" flex={1}>
+          {text}
+        </Text>
+        {children}
+      </Stack>
+    </Card>
+  );
+}
+
+export function Welcome() {
+  useDocumentTitle('Kairos');
+  const [creating, creation] = useDisclosure();
+  const recent = useQuery({ queryKey: ['recent studies'], queryFn: () => shell.recentStudies(), staleTime: 0 });
+  const open = useMutation(rpc.study.open.mutationOptions());
+  const simulate = useJob(
+    (folder: string) => api.study.simulate({ folder }),
+    (_, folder) => api.study.open({ folder }),
+  );
+
+  async function choose() {
+    const [folder] = await shell.chooseFiles({ title: "Choose a study's folder", folders: true });
+    if (folder) open.mutate({ folder: folder.handle });
+  }
+
+  return (
+    <Container component="main" size="md" py={64}>
+      <Stack gap="xl">
+        <div>
+          <Title fz={40}>Kairos</Title>
+          <Text c="dimmed">Run a behaviour-change study from this computer. Nothing leaves it until you say so.</Text>
+        </div>
+        <SimpleGrid cols={{ base: 1, sm: 3 }}>
+          <Choice
+            icon={IconFlask}
+            text="See a study at work: 60 simulated people, with their data, forecasts and suggestions."
+          >
+            <Button
+              loading={simulate.isPending}
+              onClick={() => void shell.newDemoFolder().then(({ handle }) => simulate.mutate(handle))}
+            >
+              Explore a simulated study
+            </Button>
+          </Choice>
+          <Choice
+            icon={IconPlus}
+            text="Start from a template. A checklist then leads you from an empty study to a live one."
+          >
+            <Button variant="default" disabled={simulate.isPending} onClick={creation.open}>
+              Create a study
+            </Button>
+          </Choice>
+          <Choice icon={IconFolderOpen} text="Carry on with a study. Each one is a folder on this computer.">
+            <Button variant="default" disabled={simulate.isPending} onClick={() => void choose()}>
+              Open a study
+            </Button>
+          </Choice>
+        </SimpleGrid>
+        {simulate.status}
+        <Problem error={open.error} />
+        {Boolean(recent.data?.length) && (
+          <div>
+            <Title order={2}>Recent studies</Title>
+            {recent.data!.map(({ handle, name, path }) => (
+              <NavLink
+                key={path}
+                component="button"
+                label={name}
+                description={path}
+                leftSection={<IconFolder size={18} />}
+                onClick={() => open.mutate({ folder: handle })}
+              />
+            ))}
+          </div>
+        )}
+      </Stack>
+      <NewStudy opened={creating} onClose={creation.close} />
+    </Container>
+  );
+}

@@ -1,0 +1,4 @@
+import { configureGlobal } from 'fast-check';
+
+// Property tests draw the same cases at every run.
+configureGlobal({ seed: 20_240_301 });

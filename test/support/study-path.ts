@@ -1,0 +1,198 @@
+import { launchApp, see } from './app.ts';
+import { loopbackTwilio } from './twilio.ts';
+
+/** A zone in which it is now the given hour, since the window runs on the real clock. */
+export function zoneWhereItIs(hour) {
+  const offset = ((hour - new Date().getUTCHours() + 36) % 24) - 12;
+  return `Etc/GMT${offset > 0 ? '-' : '+'}${Math.abs(offset)}`;
+}
+
+async function createStudy({ page, button, answerDialogs, inspect, scratch }) {
+  await see(button('Create a study')).toBeVisible();
+  await inspect('welcome');
+  await button('Create a study').click();
+  await page.getByLabel('Study name').fill('Evening snacks');
+  await page.getByRole('radio', { name: 'MyBehavior' }).check();
+  await inspect('new-study');
+  await answerDialogs(scratch.path('study'));
+  await button('Choose a folder and create').click();
+  await see(page.getByText(/^0 of \d+ done/)).toBeVisible();
+  await inspect('home-empty');
+}
+
+async function enrol({ page, button, goTo, answerDialogs, choose, inspect, scratch }, appleId) {
+  const [today, noon, night] = [
+    new Date(Date.now() - 86_400_000).toISOString().slice(0, 10),
+    zoneWhereItIs(12),
+    zoneWhereItIs(2),
+  ];
+  const roster = [
+    'Wave one',
+    'Subject;Known as;Mobile;Time zone;Start date;SMS consent;Coach',
+    `day-1;Alder One;+15005550101;${noon};${today};yes;Coach 1`,
+    `night-1;Birch Two;+15005550102;${night};${today};yes;Coach 1`,
+    `declined-1;Cedar Three;+15005550103;${noon};${today};no;Coach 1`,
+    `other-1;Elm Four;+15005550104;${noon};${today};yes;Coach 2`,
+    `bad-1;Hazel Five;12;${noon};${today};yes;Coach 2`,
+  ];
+  await goTo('Participants');
+  await see(page.getByText('Nobody is enrolled yet')).toBeVisible();
+  await button('Import a roster').click();
+  await answerDialogs(scratch.write('roster.csv', roster.join('\r\n')));
+  await button('Choose a file').click();
+  await see(page.getByRole('table', { name: 'Bad rows' })).toContainText(/7.*"12" is not a phone number/);
+  await choose('Name', 'Known as');
+  await see(page.getByRole('table', { name: 'The first rows' })).toContainText('Alder One');
+  await inspect('roster');
+  await button('Import 4 people').click();
+
+  await button('Add a person').click();
+  await page.getByLabel('Participant id').fill(appleId);
+  await page.getByLabel('Age (years)').fill('41');
+  await inspect('add-person');
+  await page.keyboard.press('Enter');
+  await see(page.getByRole('link', { name: appleId })).toBeVisible();
+
+  await page.getByRole('searchbox').fill('birch');
+  await see(page.getByRole('status').filter({ hasText: /^1 person$/ })).toBeVisible();
+  await button('Clear').click();
+  await button('More filters').click();
+  await choose('Coach', 'Coach 1');
+  await button('Segments').click();
+  await page.getByRole('menuitem', { name: 'Save these filters as a segment' }).click();
+  await page.getByLabel('Segment name').fill('First caseload');
+  await button('Save').click();
+  await see(button('First caseload')).toBeVisible();
+  await inspect('participants');
+}
+
+async function editProtocol({ page, button, goTo, inspect }) {
+  await goTo('Protocol');
+  const days = page.getByRole('group', { name: 'Phase 1' }).getByLabel('Days', { exact: true });
+  await days.fill('90');
+  await button('Review the change').click();
+  await see(page.getByRole('alert').filter({ hasText: 'the phases before it can last 118 days' })).toBeVisible();
+  await days.fill('14');
+  await inspect('protocol');
+  await page.getByRole('tab', { name: 'Arms' }).click();
+  await button('Add an arm').click();
+  await button('Add an arm').click();
+  await inspect('protocol-arms');
+  await button('Review the change').click();
+  await see(page.getByRole('table', { name: 'People with new phase dates' }).getByRole('row')).toHaveCount(6);
+  await inspect('protocol-review');
+  await button('Save as version 2').click();
+  await see(page.getByText('Version 2. Each change')).toBeVisible();
+}
+
+async function importData({ page, button, goTo, drop, choose, inspect }, { events, apple, appleId }) {
+  await goTo('Imports');
+  const zone = page.getByText('Drop files or folders here');
+  await drop(zone, events);
+  await button('Import').click();
+  await see(page.getByRole('alert').filter({ hasText: 'not in the study' })).toBeVisible();
+  await page.getByLabel('Enrol ids that are not in the study yet').check();
+  await button('Import').click();
+  await see(page.getByText(/newly enrolled/)).toBeVisible();
+
+  await drop(zone, apple);
+  await choose('Whose data is it?', appleId);
+  await page.getByLabel('Keep all dates').check();
+  await button('Import').click();
+  await see(page.getByRole('table', { name: 'Records by kind' })).toContainText('Workouts');
+  await inspect('imports');
+}
+
+async function review({ page, button, goTo, choose, inspect }, appleId) {
+  await goTo('Forecasts');
+  await button('Train models').click();
+  await see(page.getByText(/^Trained models for [1-9]/)).toBeVisible();
+  await see(page.getByRole('figure', { name: 'Predicted against actual' }).locator('circle').first()).toBeVisible();
+  for (const name of ['Residuals over time', 'Residuals by hour', 'Early against late'])
+    await see(page.getByRole('figure', { name })).toBeVisible();
+  await inspect('forecasts');
+
+  await goTo('Suggestions');
+  await choose('Participant', appleId);
+  const suggestion = page
+    .getByRole('table', { name: 'Suggestions' })
+    .getByRole('row')
+    .filter({ hasText: /activit/i })
+    .first();
+  await see(suggestion).toContainText(/Logged \d+ time.*\d+%/);
+  const chances = page.getByRole('region', { name: 'Activity' });
+  const before = await chances.innerText();
+  await button('Yes', suggestion).click();
+  await see(chances).not.toHaveText(before, { useInnerText: true });
+  await inspect('suggestions');
+}
+
+async function previewNudge({ page, button, goTo, choose }, text) {
+  await goTo('Messages');
+  await choose('To', 'First caseload');
+  await page.getByRole('textbox', { name: 'Message' }).fill(text);
+  await button('Preview').click();
+}
+
+async function nudge(app, twilio) {
+  const { page, button, goTo, inspect } = app;
+  await previewNudge(app, 'Practice for {{first_name}}');
+  const preview = page.getByRole('table', { name: 'Preview' });
+  await see(preview.getByRole('row', { name: /day-1/ })).toContainText(/Practice for Alder.*Goes now/);
+  await see(preview.getByRole('row', { name: /night-1/ })).toContainText(/Waits for quiet hours.*09:00/);
+  await see(preview.getByRole('row', { name: /declined-1/ })).toContainText('Has not agreed to texts');
+  await inspect('nudge-preview');
+  await button('Send to the practice outbox').click();
+  await see(page.getByRole('table', { name: 'Recent nudges' })).toContainText('Sent: 1');
+  await inspect('outbox');
+  see(twilio.messages).toEqual([]);
+
+  await goTo('Settings');
+  await button('Go live').click();
+  await button('Yes, go live').click();
+  await see(page.getByText('Live: texts reach people')).toBeVisible();
+  await inspect('settings');
+  await previewNudge(app, 'Hello {{first_name}}');
+  await button('Send by text').click();
+  await button('Send the texts').click();
+  await see.poll(() => twilio.messages.map(({ To, Body }) => [To, Body])).toEqual([['+15005550101', 'Hello Alder']]);
+  see(twilio.violations).toEqual([]);
+}
+
+async function openPeople({ page, button, goTo, inspect }, eventsId) {
+  const open = async (id) => {
+    await goTo('Participants');
+    await page.getByRole('searchbox').fill(id);
+    await page.getByRole('link', { name: id, exact: true }).click();
+  };
+  await open(eventsId);
+  await see(page.getByRole('figure', { name: /and the forecast/ }).locator('.recharts-line')).toHaveCount(2);
+  await inspect('participant');
+
+  await open('day-1');
+  await see(
+    page.getByRole('figure', { name: 'Messages' }).locator('.recharts-bar-rectangle path').first(),
+  ).toBeVisible();
+  await button('Pause').click();
+  await see(page.getByText('Paused', { exact: true })).toBeVisible();
+  await goTo('Audit log');
+  await see(page.getByRole('row', { name: /Participant paused/ })).toContainText('day-1');
+  await inspect('audit');
+  await goTo('Home');
+  await see(page.getByRole('region', { name: 'Phases' })).toContainText('Baseline');
+}
+
+/** Takes the window from its first screen to a sent text, with the given event log and Apple export. */
+export async function walkStudyPath({ events, eventsId, apple }) {
+  using twilio = await loopbackTwilio();
+  await using app = await launchApp({ env: twilio.env });
+  const appleId = 'apple-1';
+  await createStudy(app);
+  await enrol(app, appleId);
+  await editProtocol(app);
+  await importData(app, { events, apple, appleId });
+  await review(app, appleId);
+  await nudge(app, twilio);
+  await openPeople(app, eventsId);
+  return { pageErrors: app.pageErrors, validatedAgainstSpec: twilio.validatesAgainstSpec };
+}

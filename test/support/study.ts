@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'csv-parse/sync';
+import { Core, localOwner } from '../../main/api/core.ts';
+import { localClient } from '../../main/api/router.ts';
+import { finishJob } from '../../main/common/jobs.ts';
+import { scratchFolder } from './scratch.ts';
+
+export function memorySecrets() {
+  const saved = new Map();
+  return {
+    get: async (name) => saved.get(name),
+    set: async (name, value) => void saved.set(name, value),
+    delete: async (name) => void saved.delete(name),
+  };
+}
+
+/** A real core, with real workers and SQLite, whose clock stands still until `setTime`. Open it with `await using`. */
+export async function testCore({ now = '2024-03-06T12:00:00Z', env = {} } = {}) {
+  const scratch = scratchFolder();
+  let time = Date.parse(now);
+  const core = new Core({ clock: () => time, env, secrets: memorySecrets() });
+  const api = localClient({ host: core, actor: localOwner() });
+  const finish = async (job) => finishJob(api, await job);
+  const file = (name, content) => core.files.grant(scratch.write(name, content));
+
+  return {
+    core,
+    api,
+    scratch,
+    finish,
+    file,
+    dir: scratch.path('study'),
+    get store() {
+      return core.study!.store;
+    },
+    setTime: (text) => void (time = typeof text === 'number' ? text : Date.parse(text)),
+    as: (role, name = role) => localClient({ host: core, actor: { id: name, name, role } }),
+
+    /** Imports one file, and fails as the import does. */
+    async import(name, content, options = {}) {
+      const [outcome] = await finish(api.imports.start({ files: [file(name, content)], ...options }));
+      if (outcome.error) throw new Error(outcome.error);
+      return { ...outcome.report, id: outcome.importId };
+    },
+
+    roster: (content, options = {}) => finish(api.roster.import({ file: file('roster.csv', content), ...options })),
+
+    async table(table, identified = true) {
+      await finish(api.exports.table({ table, identified, file: core.files.grant(scratch.path('export.csv')) }));
+      return parse(readFileSync(scratch.path('export.csv')), { columns: true });
+    },
+
+    async revise(change) {
+      const protocol = structuredClone((await api.protocol.get()).protocol);
+      change(protocol);
+      return finish(api.protocol.save({ protocol }));
+    },
+
+    async runEngine(stages?) {
+      const { problems } = await api.engine.runOnce({ stages });
+      if (problems.length > 0) throw new Error(JSON.stringify(problems));
+    },
+
+    async [Symbol.asyncDispose]() {
+      await core.close();
+      scratch[Symbol.dispose]();
+    },
+  };
+}
+
+/** A `testCore` with a new study open. */
+export async function testStudy({
+  template = 'observational',
+  timezone = 'UTC',
+  ...options
+}: Record<string, unknown> = {}) {
+  const study = await testCore(options);
+  await study.api.study.create({ folder: study.core.files.grant(study.dir), template, timezone, seed: 7 });
+  return study;
+}
