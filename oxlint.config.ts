@@ -14,6 +14,7 @@ const LAYERS = [
   ['suggestions'],
   ['nudges'],
   ['conversations'],
+  ['recruitment'],
   ['sync'],
   ['triage'],
   ['engine'],

@@ -1,4 +1,8 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+
+// Each test starts workers from source, which this spares from being compiled again.
+process.env.NODE_COMPILE_CACHE = join(import.meta.dirname, 'node_modules', '.cache', 'compiled');
 
 const project = (name: string, include: string[], timeout: number) => ({
   test: { name, include, setupFiles: 'test/support/setup.ts', testTimeout: timeout, hookTimeout: timeout },

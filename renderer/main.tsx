@@ -13,7 +13,7 @@ import { contrastVariables, theme } from './app/theme.ts';
 createRoot(document.getElementById('root')!).render(
   <MantineProvider theme={theme} cssVariablesResolver={contrastVariables} defaultColorScheme="auto">
     <QueryClientProvider client={queryClient}>
-      <Notifications position="bottom-right" />
+      <Notifications position="bottom-right" limit={2} />
       <HashRouter>
         <App />
       </HashRouter>

@@ -12,7 +12,7 @@ import { TABLES } from './features.ts';
 
 type ExportRequest = { table: string; path: string; identified: boolean; actor: Actor };
 
-export const exportJob = defineJob(
+const exportJob = defineJob(
   'exports.table',
   async ({ table: name, path, identified, actor }: ExportRequest, environment) => {
     const table = TABLES.find((candidate) => candidate.name === name);
@@ -28,7 +28,7 @@ export const exportJob = defineJob(
   },
 );
 
-export const exportProcedures = {
+const exportProcedures = {
   tables: procedure(ANALYSTS).handler(({ context }) =>
     TABLES.map(({ name, description, columns }) => ({ name, description, columns: columns(context.store) })),
   ),
@@ -46,3 +46,8 @@ export const exportProcedures = {
       );
     }),
 };
+
+export const exportRoutes = { exports: exportProcedures };
+
+/** Apart from the features' own, since these need every feature's tables. */
+export const EXPORT_JOBS = [exportJob];

@@ -1,12 +1,22 @@
+import type { Feature } from '../rpc/feature.ts';
+import { analysisFeature } from '../analysis/feature.ts';
+import { behaviorFeature } from '../behaviors/feature.ts';
+import { conversationFeature } from '../conversations/feature.ts';
+import { trackingFeature } from '../conversations/tracking/feature.ts';
 import { forecastsFeature } from '../forecasts/feature.ts';
 import { importsFeature } from '../imports/feature.ts';
 import { nudgesFeature } from '../nudges/feature.ts';
 import { observationsFeature } from '../observations/feature.ts';
-import type { Feature } from '../rpc/feature.ts';
+import { recruitmentFeature } from '../recruitment/feature.ts';
 import { simulationFeature } from '../simulation/feature.ts';
+import { policyFeature } from '../simulation/policies/feature.ts';
+import { rehearsalFeature } from '../simulation/rehearsal/feature.ts';
+import { stewardshipFeature } from '../stewardship/feature.ts';
 import { studyFeature } from '../study/feature.ts';
 import { suggestionsFeature } from '../suggestions/feature.ts';
+import { syncFeature } from '../sync/feature.ts';
 import { trackersFeature } from '../trackers/feature.ts';
+import { triageFeature } from '../triage/feature.ts';
 
 /** Within a stage, the engine runs their steps in this order. */
 const FEATURES: Feature[] = [
@@ -14,10 +24,20 @@ const FEATURES: Feature[] = [
   trackersFeature,
   importsFeature,
   observationsFeature,
+  recruitmentFeature,
+  behaviorFeature,
   forecastsFeature,
   suggestionsFeature,
   nudgesFeature,
+  conversationFeature,
+  trackingFeature,
+  syncFeature,
+  triageFeature,
   simulationFeature,
+  rehearsalFeature,
+  policyFeature,
+  analysisFeature,
+  stewardshipFeature,
 ];
 
 export const JOBS = FEATURES.flatMap(({ jobs = [] }) => jobs);

@@ -1,35 +1,50 @@
 import { createRouterClient, type RouterClient } from '@orpc/server';
-import { engineProcedures } from '../engine/procedures.ts';
-import { forecastProcedures } from '../forecasts/procedures.ts';
-import { importProcedures } from '../imports/procedures.ts';
-import { rosterProcedures } from '../imports/roster/procedures.ts';
-import { nudgeProcedures, sendingProcedures } from '../nudges/procedures.ts';
-import { observationProcedures } from '../observations/procedures.ts';
+import { analysisRoutes } from '../analysis/procedures.ts';
+import { behaviorRoutes } from '../behaviors/procedures.ts';
+import { conversationRoutes } from '../conversations/procedures.ts';
+import { trackingRoutes } from '../conversations/tracking/procedures.ts';
+import { engineRoutes } from '../engine/procedures.ts';
+import { forecastRoutes } from '../forecasts/procedures.ts';
+import { importRoutes } from '../imports/procedures.ts';
+import { nudgeRoutes } from '../nudges/procedures.ts';
+import { observationRoutes } from '../observations/procedures.ts';
+import { recruitmentRoutes } from '../recruitment/procedures.ts';
+import { policyRoutes } from '../simulation/policies/procedures.ts';
+import { rehearsalRoutes } from '../simulation/rehearsal/procedures.ts';
+import { stewardshipRoutes } from '../stewardship/procedures.ts';
+import { studyRoutes } from '../study/procedures.ts';
+import { suggestionRoutes } from '../suggestions/procedures.ts';
+import { syncRoutes } from '../sync/procedures.ts';
+import { trackerRoutes } from '../trackers/procedures.ts';
+import { triageRoutes } from '../triage/procedures.ts';
 import type { CallContext } from '../rpc/procedure.ts';
-import { auditProcedures, participantProcedures, segmentProcedures } from '../study/participant-procedures.ts';
-import { protocolProcedures } from '../study/protocol-procedures.ts';
-import { suggestionProcedures } from '../suggestions/procedures.ts';
-import { exportProcedures } from './exports.ts';
+import { exportRoutes } from './exports.ts';
 import { changes, jobProcedures } from './host-procedures.ts';
 import { studyProcedures } from './study-procedures.ts';
 
 export const router = {
   study: studyProcedures,
-  protocol: protocolProcedures,
-  participants: participantProcedures,
-  roster: rosterProcedures,
-  segments: segmentProcedures,
-  audit: auditProcedures,
-  imports: importProcedures,
-  observations: observationProcedures,
-  forecasts: forecastProcedures,
-  suggestions: suggestionProcedures,
-  nudges: nudgeProcedures,
-  sending: sendingProcedures,
-  engine: engineProcedures,
-  exports: exportProcedures,
   jobs: jobProcedures,
   changes,
+  ...studyRoutes,
+  ...trackerRoutes,
+  ...importRoutes,
+  ...recruitmentRoutes,
+  ...observationRoutes,
+  ...behaviorRoutes,
+  ...forecastRoutes,
+  ...suggestionRoutes,
+  ...nudgeRoutes,
+  ...conversationRoutes,
+  ...trackingRoutes,
+  ...syncRoutes,
+  ...triageRoutes,
+  ...engineRoutes,
+  ...rehearsalRoutes,
+  ...policyRoutes,
+  ...analysisRoutes,
+  ...stewardshipRoutes,
+  ...exportRoutes,
 };
 
 export type Router = typeof router;

@@ -1,5 +1,9 @@
+import { flushCompileCache } from 'node:module';
 import { taskRunner } from '../jobs/worker-side.ts';
-import { exportJob } from './exports.ts';
+import { EXPORT_JOBS } from './exports.ts';
 import { JOBS } from './features.ts';
 
-export default taskRunner([...JOBS, exportJob]);
+// Workers are ended abruptly, and would otherwise compile all this again at every start.
+flushCompileCache();
+
+export default taskRunner([...JOBS, ...EXPORT_JOBS]);

@@ -8,6 +8,13 @@ import { forecastCommands } from './commands/forecasts.ts';
 import { importCommands } from './commands/imports.ts';
 import { nudgeCommands } from './commands/nudges.ts';
 import { participantCommands } from './commands/participants.ts';
+import { trackerCommands } from './commands/trackers.ts';
+import { analysisCommands } from './commands/analysis.ts';
+import { stewardshipCommands } from './commands/stewardship.ts';
+import { syncCommands } from './commands/sync.ts';
+import { triageCommands } from './commands/triage.ts';
+import { recruitmentCommands } from './commands/recruitment.ts';
+import { serverCommands } from './commands/server.ts';
 import { studyCommands } from './commands/study.ts';
 import { suggestionCommands } from './commands/suggestions.ts';
 
@@ -26,6 +33,13 @@ engineCommands(program);
 forecastCommands(program);
 suggestionCommands(program);
 nudgeCommands(program);
+trackerCommands(program);
+analysisCommands(program);
+stewardshipCommands(program);
+syncCommands(program);
+triageCommands(program);
+recruitmentCommands(program);
+serverCommands(program);
 callCommand(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.

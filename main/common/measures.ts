@@ -1,3 +1,4 @@
+import { OUTCOME_FIGURES } from './outcomes.ts';
 import type { Instant } from './time.ts';
 
 /** What a protocol can collect. `entries` are event logs and tracker entries. */
@@ -90,7 +91,8 @@ export type Sample = {
   label?: string;
 };
 
-export const DAILY_FIGURES = {
+/** The daily figures that come straight from samples and entries. */
+export const TOTAL_FIGURES = {
   steps: { label: 'Steps', unit: 'steps' },
   food_kcal: { label: 'Food energy', unit: 'kcal' },
   entries: { label: 'Logged events', unit: 'events' },
@@ -103,5 +105,7 @@ export const DAILY_FIGURES = {
   heart_rate_bpm: { label: 'Mean heart rate', unit: 'bpm' },
   weight_kg: { label: 'Weight', unit: 'kg' },
 } as const;
+
+export const DAILY_FIGURES = { ...TOTAL_FIGURES, ...OUTCOME_FIGURES };
 
 export type DailyFigure = keyof typeof DAILY_FIGURES;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Temporal } from 'temporal-polyfill';
 import { expect, test } from 'vitest';
 import { dayFromIso, HOUR, knownZone, LocalTime, MINUTE } from './time.ts';
@@ -22,7 +22,7 @@ const instants = fc.oneof(
 );
 
 test('local time agrees with Temporal in both directions', () => {
-  fc.assert(
+  return fc.assert(
     fc.property(zones, instants, (zone, at) => {
       const local = new LocalTime(zone);
       expect(local.isoText(at)).toBe(Temporal.Instant.fromEpochMilliseconds(at).toString({ timeZone: zone }));

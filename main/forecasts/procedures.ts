@@ -14,7 +14,7 @@ const Models = z
   .min(1)
   .default([...MODEL_NAMES]);
 
-export const forecastProcedures = {
+const forecastProcedures = {
   train: procedure(RESEARCHERS)
     .input(z.object({ models: Models }).prefault({}))
     .handler(({ input, context: { host, actor } }) =>
@@ -60,3 +60,5 @@ export const forecastProcedures = {
     .input(z.object({ participant: ParticipantCode }))
     .handler(({ input, context }) => personalForecasts(context.store, requirePerson(context, input.participant).id)),
 };
+
+export const forecastRoutes = { forecasts: forecastProcedures };

@@ -5,9 +5,10 @@ import { procedure } from '../rpc/procedure.ts';
 import { requirePerson } from '../study/people.ts';
 import { importJob, undoJob } from './jobs.ts';
 import { importHistory } from './ledger.ts';
+import { rosterProcedures } from './roster/procedures.ts';
 import { Conventions } from './tables/conventions.ts';
 
-export const importProcedures = {
+const importProcedures = {
   start: procedure(STAFF)
     .input(
       Conventions.extend({
@@ -36,3 +37,5 @@ export const importProcedures = {
       host.jobs.start(undoJob, { ...input, actor }, 'Undoing the import', actor),
     ),
 };
+
+export const importRoutes = { imports: importProcedures, roster: rosterProcedures };

@@ -72,7 +72,7 @@ export const bulkJob = defineJob(
         throw error;
       }
     } else {
-      ids.forEach(consider);
+      store.read(() => ids.forEach(consider));
     }
 
     const excluded = people.filter(({ outcome }) => outcome === 'excluded');

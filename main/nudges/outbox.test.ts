@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { testStudy } from '../../test/support/study.ts';
 import { loopbackTwilio } from '../../test/support/twilio.ts';

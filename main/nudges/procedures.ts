@@ -33,7 +33,7 @@ function bulkRequest({ store, actor }: Acting, { audience, text, kind }: z.infer
   };
 }
 
-export const nudgeProcedures = {
+const nudgeProcedures = {
   preview: procedure(STAFF)
     .input(Nudge)
     .handler(({ input, context }) =>
@@ -79,7 +79,7 @@ export const nudgeProcedures = {
     ),
 };
 
-export const sendingProcedures = {
+const sendingProcedures = {
   status: procedure(EVERYONE).handler(async ({ context: { store, host } }) => {
     const { uid, live, simulated } = readStudy(store);
     const account = await twilioAccount(host, uid);
@@ -129,3 +129,5 @@ export const sendingProcedures = {
     context.engine.wake();
   }),
 };
+
+export const nudgeRoutes = { nudges: nudgeProcedures, sending: sendingProcedures };

@@ -1,3 +1,4 @@
+import { TOTAL_FIGURES } from '../common/measures.ts';
 import { DAY, FIRST_DAY, LAST_DAY, type Day } from '../common/time.ts';
 import { defineJob, type JobEnvironment } from '../jobs/job.ts';
 import type { Store } from '../store/store.ts';
@@ -53,6 +54,21 @@ function figuresFromLogs(store: Store, { id, local }: Person, fromDay: Day): Dai
   ].filter(({ day }) => day >= fromDay);
 }
 
+/** Replaces the named figures from `fromDay` on, and leaves those of other stages. */
+export function replaceDaily(
+  store: Store,
+  participantId: number,
+  figures: string[],
+  fromDay: Day,
+  values: DailyValue[],
+): void {
+  const sql = 'DELETE FROM daily WHERE participant_id = ? AND day >= ? AND +figure IN (SELECT value FROM json_each(?))';
+  store.run(sql, participantId, fromDay, JSON.stringify(figures));
+  for (const { day, figure, value, observedHours } of values) {
+    store.run('INSERT INTO daily VALUES (?, ?, ?, ?, ?)', participantId, day, figure, value, observedHours);
+  }
+}
+
 /** Brings daily figures up to date for a bounded number of people. */
 export function refreshDaily({ store, progress }: JobEnvironment): 'more' | undefined {
   const report = () => progress('Adding up each day');
@@ -61,10 +77,7 @@ export function refreshDaily({ store, progress }: JobEnvironment): 'more' | unde
     const values = [...figuresFromSamples(store, person, fromDay, report), ...figuresFromLogs(store, person, fromDay)];
     const firstEntry = firstEntryAt(store, person.id, person.startsAt ?? -Infinity);
     return () => {
-      store.run('DELETE FROM daily WHERE participant_id = ? AND day >= ?', person.id, fromDay);
-      for (const { day, figure, value, observedHours } of values) {
-        store.run('INSERT INTO daily VALUES (?, ?, ?, ?, ?)', person.id, day, figure, value, observedHours);
-      }
+      replaceDaily(store, person.id, Object.keys(TOTAL_FIGURES), fromDay, values);
       store.run(
         'UPDATE participants SET last_data_day = (SELECT max(day) FROM daily WHERE participant_id = :id) WHERE id = :id',
         { id: person.id },

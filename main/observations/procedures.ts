@@ -6,7 +6,7 @@ import { procedure } from '../rpc/procedure.ts';
 import { requirePerson } from '../study/people.ts';
 import { dailyOf } from './daily.ts';
 
-export const observationProcedures = {
+const observationProcedures = {
   daily: procedure(STAFF)
     .input(z.object({ participant: ParticipantCode }))
     .handler(({ input, context }) =>
@@ -16,3 +16,5 @@ export const observationProcedures = {
       })),
     ),
 };
+
+export const observationRoutes = { observations: observationProcedures };

@@ -20,6 +20,8 @@ export class Store {
   readonly #statements = new Map<string, Database.Statement>();
   readonly #schemaVersion: unknown;
   #lastSlice = 0;
+  #reading = false;
+  #beforeCommit: (() => void)[] = [];
 
   constructor(db: Database.Database, location: StoreLocation) {
     this.#db = db;
@@ -65,13 +67,14 @@ export class Store {
   }
 
   run(sql: string, ...parameters: unknown[]): { changes: number; id: number } {
-    if (!this.#db.inTransaction) return this.write(() => this.run(sql, ...parameters));
+    if (!this.#db.inTransaction || this.#reading) return this.write(() => this.run(sql, ...parameters));
     const { changes, lastInsertRowid } = this.#prepare(sql).run(...parameters);
     return { changes, id: Number(lastInsertRowid) };
   }
 
   /** One transaction, or part of the one that is open. A `durable` commit survives a power cut. */
   write<Result>(work: () => Result, { durable = false } = {}): Result {
+    if (this.#reading) throw new Error('A read cannot turn into a write.');
     if (this.#db.inTransaction) return work();
     if (durable) this.#db.exec('PRAGMA synchronous = FULL');
     try {
@@ -80,11 +83,31 @@ export class Store {
         throw new UserError('A newer Kairos has upgraded this study. Update this copy and open it again.', 'CONFLICT');
       }
       const result = work();
+      for (const finish of this.#beforeCommit) finish();
       this.#prepare('COMMIT').run();
       return result;
     } finally {
+      this.#beforeCommit = [];
       if (this.#db.inTransaction) this.#prepare('ROLLBACK').run();
       if (durable) this.#db.exec('PRAGMA synchronous = NORMAL');
+    }
+  }
+
+  /** Leaves part of the open write until its end. */
+  beforeCommit(work: () => void): void {
+    this.write(() => this.#beforeCommit.push(work));
+  }
+
+  /** Many reads of one unchanging view. It is several times as fast as taking a lock for each. */
+  read<Result>(work: () => Result): Result {
+    if (this.#db.inTransaction) return work();
+    this.#prepare('BEGIN').run();
+    this.#reading = true;
+    try {
+      return work();
+    } finally {
+      this.#reading = false;
+      if (this.#db.inTransaction) this.#prepare('ROLLBACK').run();
     }
   }
 

@@ -31,29 +31,29 @@ export const isBehind = (store: Store, stage: Stage): boolean => cursorOf(store,
 export type Refresh = (person: Person, fromDay: Day) => (() => void) | undefined;
 
 export function refreshPeople(store: Store, people: { id: number; fromDay: Day }[], refresh: Refresh): void {
-  let writes: (() => void)[] = [];
-  let flushedAt = performance.now();
-  const flush = () => {
-    store.bulk(writes, (write) => write());
-    writes = [];
-    flushedAt = performance.now();
-  };
-
   const latestChange = (id: number) => store.value('SELECT max(seq) FROM changes WHERE participant_id = ?', id);
-  for (const { id, fromDay } of people) {
+
+  function compute({ id, fromDay }: (typeof people)[number]) {
     const seen = latestChange(id);
     const person = personById(store, id);
     const write = person && refresh(person, fromDay);
-    if (!write) continue;
-    writes.push(() => {
-      if (!store.value('SELECT 1 FROM participants WHERE id = ?', id)) return;
+    return () => {
+      if (!write || !store.value('SELECT 1 FROM participants WHERE id = ?', id)) return;
       // Their data changed while this was computed. Writing could replace a newer result with an older one.
       if (latestChange(id) === seen) write();
       else markStale(store, id, fromDay);
-    });
-    if (performance.now() - flushedAt > COMPUTE_SLICE_MS) flush();
+    };
   }
-  flush();
+
+  for (let next = 0; next < people.length;) {
+    const writes: (() => void)[] = [];
+    const deadline = performance.now() + COMPUTE_SLICE_MS;
+    store.read(() => {
+      do writes.push(compute(people[next++]!));
+      while (next < people.length && performance.now() < deadline);
+    });
+    store.bulk(writes, (write) => write());
+  }
 }
 
 /** Refreshes a bounded number of the people whose data changed since the stage last looked. */

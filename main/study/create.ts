@@ -12,15 +12,16 @@ import { addProtocolVersion } from './protocols.ts';
 
 type Template = { key: string; order: number; summary: string; protocol: { name: string } };
 
+/** A template is a folder. Apart from about.json, each file in it holds some sections of the protocol. */
+function readTemplate(key: string): Template {
+  const read = (file: string) => JSON.parse(readFileSync(resourcePath('templates', key, file), 'utf8')) as object;
+  const parts = readdirSync(resourcePath('templates', key)).filter((file) => file !== 'about.json');
+  return { ...read('about.json'), key, protocol: Object.assign({}, ...parts.map(read)) } as Template;
+}
+
 export function templates(): Template[] {
   return readdirSync(resourcePath('templates'))
-    .map(
-      (file) =>
-        ({
-          ...JSON.parse(readFileSync(resourcePath('templates', file), 'utf8')),
-          key: file.replace('.json', ''),
-        }) as Template,
-    )
+    .map(readTemplate)
     .toSorted((a, b) => a.order - b.order);
 }
 

@@ -48,7 +48,10 @@ function mergedAttributes(protocol: Protocol, current: AttributeValues, changes:
 function writeIdentity(store: Store, id: number, code: string, name: string | null, phone: string | null): void {
   store.run('INSERT OR REPLACE INTO identities VALUES (?, ?, ?)', id, name, phone);
   const text = searchable([code, name, phone].join(' '));
-  store.run('INSERT OR REPLACE INTO participant_search (rowid, text) VALUES (?, ?)', id, text);
+  // Any other write in between makes the index save itself, which a roster would do for every person.
+  store.beforeCommit(() =>
+    store.run('INSERT OR REPLACE INTO participant_search (rowid, text) VALUES (?, ?)', id, text),
+  );
 }
 
 /** `source` says where the details came from, for the consent record. */

@@ -9,7 +9,7 @@ import { listSuggestions, recordReward } from './queries.ts';
 
 const One = z.object({ participant: ParticipantCode });
 
-export const suggestionProcedures = {
+const suggestionProcedures = {
   list: procedure(STAFF)
     .input(Page.extend({ participant: ParticipantCode.optional() }).prefault({}))
     .handler(({ input: { participant, ...page }, context }) =>
@@ -50,3 +50,5 @@ export const suggestionProcedures = {
     .input(z.object({ id: z.int(), reward: z.number().min(0).max(1).nullable() }))
     .handler(({ input, context }) => recordReward(context, input.id, input.reward)),
 };
+
+export const suggestionRoutes = { suggestions: suggestionProcedures };

@@ -26,11 +26,9 @@ const LINKS = SCREENS.flatMap(({ path, nav }) => (nav ? [{ path, ...nav }] : [])
 type Study = NonNullable<Output<typeof api.study.current>>;
 
 function ModeBadge({ study }: { study: Study }) {
-  if (study.live) return <Badge color="red">Live: texts reach people</Badge>;
+  if (study.live) return <Badge color="red">Live: real texts</Badge>;
   return (
-    <Badge color={study.simulated ? 'grape' : 'gray'}>
-      {study.simulated ? 'Simulated people' : 'Practice: no texts leave'}
-    </Badge>
+    <Badge color={study.simulated ? 'grape' : 'gray'}>{study.simulated ? 'Simulated people' : 'Practice mode'}</Badge>
   );
 }
 

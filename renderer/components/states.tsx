@@ -43,7 +43,14 @@ export function Loaded<Query extends { data: unknown; error: unknown }>({
   );
 }
 
-export const showDone = (message: string) => notifications.show({ message, color: 'teal' });
+let lastDone: string | undefined;
+
+export function showDone(message: string): void {
+  // Only the latest success matters, and a pile of them would cover the screen.
+  if (lastDone) notifications.hide(lastDone);
+  lastDone = notifications.show({ message, color: 'teal' });
+}
+
 /** For a button with no room beside it. Elsewhere show a `Problem` in place. */
 export const showProblem = (error: unknown) =>
   notifications.show({ message: messageOf(error), color: 'red', autoClose: false });

@@ -60,7 +60,7 @@ function LengthFields({ length, onChange }: { length: PhaseLength; onChange: (le
     <>
       <Select
         label="Length"
-        w={190}
+        w={215}
         data={optionsFrom({
           fixed: 'Fixed',
           range: 'Drawn for each person',

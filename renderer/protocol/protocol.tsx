@@ -67,7 +67,10 @@ function Editor({ current, studyUid }: { current: Output<typeof api.protocol.get
         </Tabs.List>
         {PARTS.map(({ title, Part }) => (
           <Tabs.Panel key={title} value={title}>
-            <Part draft={draft} change={(changes) => setEdit({ basedOn, draft: { ...draft, ...changes } })} />
+            <Part
+              draft={draft}
+              change={(changes) => (preview.reset(), setEdit({ basedOn, draft: { ...draft, ...changes } }))}
+            />
           </Tabs.Panel>
         ))}
       </Tabs>

@@ -150,7 +150,7 @@ async function nudge(app, twilio) {
   await goTo('Settings');
   await button('Go live').click();
   await button('Yes, go live').click();
-  await see(page.getByText('Live: texts reach people')).toBeVisible();
+  await see(page.getByText('Live: real texts')).toBeVisible();
   await inspect('settings');
   await previewNudge(app, 'Hello {{first_name}}');
   await button('Send by text').click();

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planPhases, spanOn } from './plan.ts';
 
@@ -33,7 +33,7 @@ test('no change touches a day already lived, or leaves a gap or an overlap', () 
   const protocols = fc
     .uniqueArray(fc.tuple(fc.constantFrom('a', 'b', 'c', 'd'), lengths), { minLength: 1, selector: ([key]) => key })
     .map((pairs) => pairs.map(([key, length]) => phase(key, length)));
-  fc.assert(
+  return fc.assert(
     fc.property(protocols, fc.array(fc.tuple(days, protocols), { minLength: 1, maxLength: 4 }), (first, revisions) => {
       let fromDay = -5;
       const changes = revisions.map(([later, phases]) => ({ fromDay: (fromDay += later), phases }));

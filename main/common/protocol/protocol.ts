@@ -5,6 +5,11 @@ import { Attribute } from './attributes.ts';
 import { ForecastSettings } from './forecasts.ts';
 import { MessagingSettings } from './messaging.ts';
 import { MESSAGE_KINDS, MessageKind, Phase, phaseProblem } from './phases.ts';
+import { TrackingSettings } from './tracking.ts';
+import { AnalysisSettings } from './analysis.ts';
+import { CollectorSettings } from './collector.ts';
+import { TriageSettings } from './triage.ts';
+import { RecruitmentSettings } from './recruitment.ts';
 import { SuggestionSettings } from './suggestions.ts';
 
 export const Arm = z.strictObject({
@@ -32,6 +37,11 @@ const Fields = z.strictObject({
   messaging: MessagingSettings.prefault({}),
   forecasts: ForecastSettings.prefault({}),
   suggestions: SuggestionSettings.prefault({}),
+  recruitment: RecruitmentSettings.prefault({}),
+  triage: TriageSettings.prefault({}),
+  collector: CollectorSettings.prefault({}),
+  analysis: AnalysisSettings.prefault({}),
+  tracking: TrackingSettings.prefault({}),
 });
 export type Protocol = z.infer<typeof Fields>;
 

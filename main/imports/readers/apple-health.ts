@@ -86,7 +86,7 @@ function workoutFrom(attributes: Attributes): Sample {
     values,
     words(workoutActivityType.replace('HKWorkoutActivityType', '')),
   );
-  if (!duration) values[0] = (workout.end - workout.start) / MINUTE;
+  if (Number.isNaN(values[0])) values[0] = (workout.end - workout.start) / MINUTE;
   return workout;
 }
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readWrittenTime } from './dates.ts';
 import { readNumber } from './numbers.ts';
@@ -17,12 +17,10 @@ test.for([
   ['German', spelled('de', { dateStyle: 'medium' }), 'day-first'],
   ['Japanese', spelled('ja', { dateStyle: 'short' }), undefined],
 ])('%s times are read back', ([, spell, order]) => {
-  fc.assert(
-    fc.property(
-      fc.integer({ min: 16e6, max: 33e6 }),
-      (minute) =>
-        void expect(readWrittenTime(spell(minute * 60_000), order)?.wall, spell(minute * 60_000)).toBe(minute * 60_000),
-    ),
+  return fc.assert(
+    fc.property(fc.integer({ min: 16e6, max: 33e6 }), (minute) => {
+      expect(readWrittenTime(spell(minute * 60_000), order)?.wall, spell(minute * 60_000)).toBe(minute * 60_000);
+    }),
   );
 });
 
@@ -36,10 +34,9 @@ test.for([
   ['fr', ','],
   ['de-CH', '.'],
 ])('numbers written in %s are read back', ([locale, mark]) => {
-  fc.assert(
-    fc.property(
-      fc.integer({ min: -1e9, max: 1e9 }),
-      (cents) => void expect(readNumber((cents / 100).toLocaleString(locale), mark)).toBe(cents / 100),
-    ),
+  return fc.assert(
+    fc.property(fc.integer({ min: -1e9, max: 1e9 }), (cents) => {
+      expect(readNumber((cents / 100).toLocaleString(locale), mark)).toBe(cents / 100);
+    }),
   );
 });
