@@ -2,6 +2,7 @@ import { createRouterClient, type RouterClient } from '@orpc/server';
 import { analysisRoutes } from '../analysis/procedures.ts';
 import { behaviorRoutes } from '../behaviors/procedures.ts';
 import { conversationRoutes } from '../conversations/procedures.ts';
+import { offerRoutes } from '../conversations/suggestions/procedures.ts';
 import { trackingRoutes } from '../conversations/tracking/procedures.ts';
 import { engineRoutes } from '../engine/procedures.ts';
 import { forecastRoutes } from '../forecasts/procedures.ts';
@@ -37,6 +38,7 @@ export const router = {
   ...nudgeRoutes,
   ...conversationRoutes,
   ...trackingRoutes,
+  ...offerRoutes,
   ...syncRoutes,
   ...triageRoutes,
   ...engineRoutes,

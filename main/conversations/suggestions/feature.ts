@@ -1,0 +1,3 @@
+import type { Feature } from '../../rpc/feature.ts';
+
+export const offerFeature: Feature = {};
