@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { countOfPeople } from './words.ts';
 
 export const STATUSES = ['active', 'paused', 'withdrawn'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -36,6 +37,14 @@ export type ParticipantFilter = z.infer<typeof ParticipantFilter>;
 
 export const PARTICIPANT_SORTS = ['id', 'name', 'coach', 'start', 'lastData'] as const;
 
+/** What a roster does that its counts alone would hide. */
+export const rosterNotes = ({ withdrawn, refusalsKept }: { withdrawn: number; refusalsKept: number }): string[] => [
+  ...(withdrawn > 0 ? [`The roster withdraws ${countOfPeople(withdrawn)}, which cannot be undone.`] : []),
+  ...(refusalsKept > 0
+    ? [`The roster says yes to texts for ${countOfPeople(refusalsKept)} whose no is on record. The no stands.`]
+    : []),
+];
+
 export const ROSTER_FIELDS = {
   id: 'Participant id',
   name: 'Name',
@@ -46,4 +55,5 @@ export const ROSTER_FIELDS = {
   start: 'Start date',
   smsConsent: 'Agreed to texts',
   coach: 'Coach',
+  status: 'Status',
 } as const;

@@ -9,6 +9,11 @@ export type ConsentRecord = { item: ConsentItem; granted: boolean; source: strin
 export const consentSql = (item: ConsentItem): string =>
   `coalesce((SELECT granted FROM consents WHERE participant_id = p.id AND item = '${item}' ORDER BY id DESC LIMIT 1), 0)`;
 
+export function latestConsent(store: Store, participantId: number, item: ConsentItem) {
+  const sql = 'SELECT granted, source FROM consents WHERE participant_id = ? AND item = ? ORDER BY id DESC LIMIT 1';
+  return store.get<{ granted: number; source: string }>(sql, participantId, item);
+}
+
 /** Adds to the record, unless it already says so. Returns whether it changed. */
 export function recordConsent(
   { store, now }: Acting,
@@ -17,12 +22,10 @@ export function recordConsent(
   granted: boolean,
   source: string,
 ) {
-  const latest = store.value<number>(
-    'SELECT granted FROM consents WHERE participant_id = ? AND item = ? ORDER BY id DESC LIMIT 1',
-    participantId,
-    item,
-  );
-  if (latest === Number(granted)) return false;
+  const latest = latestConsent(store, participantId, item);
+  // A later roster may replace a roster's no, so a no from anywhere else is recorded on top of it.
+  const outranksRoster = !granted && latest?.source === 'roster' && source !== 'roster';
+  if (latest?.granted === Number(granted) && !outranksRoster) return false;
   const sql = 'INSERT INTO consents (participant_id, item, granted, source, at) VALUES (?, ?, ?, ?, ?)';
   store.run(sql, participantId, item, Number(granted), source, now);
   return true;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { PARTICIPANT_SORTS, ParticipantFilter, STATUSES } from '../common/participants.ts';
+import { UserError } from '../common/errors.ts';
+import { PARTICIPANT_SORTS, ParticipantFilter, ROSTER_FIELDS, STATUSES } from '../common/participants.ts';
 import { IsoDay, Page, ParticipantCode, Zone } from '../common/schemas.ts';
 import { isoDate, LAST_DAY, type Day } from '../common/time.ts';
 import { RESEARCHERS, STAFF, type Acting } from '../rpc/actor.ts';
@@ -63,6 +64,25 @@ function summaryOf({ store, now }: Acting, person: Person) {
   };
 }
 
+/** The values that an editor saw before changing them. */
+const Expected = DetailsInput.omit({ id: true, start: true }).extend({ start: z.iso.date().nullish() });
+
+function checkUnchanged(acting: Acting, person: Person, { attributes = {}, ...expected }: z.infer<typeof Expected>) {
+  const stored = summaryOf(acting, person);
+  const field = (Object.keys(expected) as (keyof typeof expected)[]).find(
+    (key) => expected[key] !== undefined && expected[key] !== stored[key],
+  );
+  const attribute = currentProtocol(acting.store).attributes.find(
+    ({ key }) => key in attributes && attributes[key] !== (person.attributes[key] ?? null),
+  );
+  const label = field ? ROSTER_FIELDS[field] : attribute?.name;
+  if (label)
+    throw new UserError(
+      `Someone else changed "${label}" while you were editing. Close the form and open it again to see their change.`,
+      'CONFLICT',
+    );
+}
+
 function forEachPerson(acting: Acting, codes: string[], change: (person: Person) => void) {
   acting.store.write(() => codes.forEach((code) => change(requirePerson(acting, code))));
   return { changed: codes.length };
@@ -112,10 +132,11 @@ export const participantProcedures = {
     }),
 
   update: procedure(STAFF)
-    .input(DetailsInput)
-    .handler(({ input, context }) =>
+    .input(DetailsInput.extend({ expected: Expected.default({}) }))
+    .handler(({ input: { expected, ...input }, context }) =>
       context.store.write(() => {
         const person = requirePerson(context, input.id);
+        checkUnchanged(context, person, expected);
         return { changed: updateParticipant(context, person, detailsFrom(input, person.local.zone), 'console') };
       }),
     ),

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { appleRecord, appleXml, eventLog } from '../../test/support/files.ts';
 import { testStudy } from '../../test/support/study.ts';
+import { checkedAttribute } from '../common/protocol/attributes.ts';
+import { armShownTo } from './arms.ts';
 import { phoneNumber } from './phones.ts';
 
 const ids = async (api, input) => (await api.participants.list(input)).rows.map(({ id }) => id);
@@ -51,6 +53,39 @@ test('allocation is blocked, stratified and the same for the same seed', async (
   expect(await allocate()).toEqual(people);
 });
 
+test('arms added later skip people who have finished, and analysts see lasting codes', async () => {
+  await using study = await testStudy({ template: 'mybehavior' });
+  await study.api.participants.add({ id: 'done', start: '2023-01-01' });
+  await study.api.participants.add({ id: 'going', start: '2024-03-01' });
+  await study.revise(({ arms }) => arms.push({ key: 'a', name: 'A' }, { key: 'b', name: 'B' }));
+  await study.api.participants.add({ id: 'past', start: '2023-01-01' });
+  expect((await study.api.participants.list()).rows.map(({ arm }) => arm !== null)).toEqual([false, true, true]);
+
+  const shownTo = (role) => ['a', 'b'].map((key) => armShownTo({ store: study.store, actor: { role } }, key));
+  const codes = shownTo('analyst');
+  expect(codes.toSorted()).toEqual(['Group A', 'Group B']);
+  await study.revise(({ arms }) => arms.unshift({ key: 'c', name: 'C' }));
+  expect([shownTo('analyst'), shownTo('researcher')]).toEqual([codes, ['a', 'b']]);
+});
+
+test('choices that differ only in their signs stay apart', () => {
+  const read = (choices, value) => checkedAttribute({ name: 'Group', type: 'choice', choices }, value);
+  expect(read(['<65', '≥65'], '≥ 65')).toBe('≥65');
+  expect(read(['A+', 'A-'], 'a-')).toBe('A-');
+  expect(read(['Not ready', 'Ready'], 'not_ready')).toBe('Not ready');
+  expect(() => read(['<65', '65+'], '>65')).toThrow(/use one of/);
+});
+
+test('an edit is refused where someone else changed the same detail', async () => {
+  await using study = await testStudy();
+  await study.api.participants.add({ id: 'p', name: 'Alder', start: '2024-03-01', attributes: { age: 30 } });
+  const edit = (expected) => study.api.participants.update({ id: 'p', name: 'Birch', expected });
+  await expect(edit({ name: 'Cedar' })).rejects.toThrow(/changed "Name"/);
+  await expect(edit({ attributes: { age: null } })).rejects.toThrow(/changed "Age"/);
+  const seen = { name: 'Alder', start: '2024-03-01', coach: null, attributes: { age: 30, height: null } };
+  expect(await edit(seen)).toEqual({ changed: ['name'] });
+});
+
 test('a new version moves only the days ahead, and an invalid one changes nothing', async () => {
   await using study = await testStudy({ template: 'mybehavior' });
   await study.api.participants.add({ id: 'p', start: '2024-02-25' });
@@ -97,6 +132,9 @@ test('a number without a country code is read only where there is one way to rea
   expect(phoneNumber('(202) 555-0142', 'America/Chicago')).toBe('+12025550142');
   expect(phoneNumber('07400 123456', 'Europe/London')).toBe('+447400123456');
   expect(phoneNumber('447400123456', 'America/Chicago')).toBe('+447400123456');
+  expect(phoneNumber('\u202a+44 7400 123456\u202c', 'UTC')).toBe('+447400123456');
+  expect(phoneNumber('(+44) 7400 123456', 'UTC')).toBe('+447400123456');
+  expect(() => phoneNumber('+1 202 555 0142 ext. 12', 'UTC')).toThrow(/extension/);
   expect(() => phoneNumber('2025550142', 'UTC')).toThrow(/country code/);
   expect(() => phoneNumber('4.474E+11', 'UTC')).toThrow(/spreadsheet/);
 });

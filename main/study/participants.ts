@@ -104,6 +104,10 @@ function earlierZonesAfter({ store, now }: Acting, person: Person, zone: string)
 export function updateParticipant(acting: Acting, person: Person, details: Details, source: string): string[] {
   const { store } = acting;
   const fields = changedFields(person, details);
+  // Having no yes is not the same as having said no, which a roster cannot undo.
+  const firmerNo =
+    details.smsConsent === false && !person.smsConsent && recordConsent(acting, person.id, 'sms', false, source);
+  if (firmerNo) fields.push('smsConsent');
   if (fields.length === 0) return fields;
   const {
     name = person.name,

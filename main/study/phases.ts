@@ -46,6 +46,13 @@ export function plannedSpans(store: Store, person: Person, versions: ProtocolVer
   return planPhases(`${readStudy(store).seed}:${person.id}`, firstDay, phases, changes);
 }
 
+/** Arms that are added after someone finished had no part in their study, so they get none. */
+export function needsArm({ arm, status, endsAt, enrolledVersion }: Person, versions: ProtocolVersion[]): boolean {
+  const { version, protocol, createdAt } = versions.at(-1)!;
+  if (arm !== null || status === 'withdrawn' || protocol.arms.length === 0) return false;
+  return enrolledVersion === version || endsAt === null || endsAt > createdAt;
+}
+
 /** Stores a person's phases again, after any change to what they depend on. */
 export function replan(store: Store, participantId: number): void {
   const person = personById(store, participantId);
@@ -66,14 +73,15 @@ export function replan(store: Store, participantId: number): void {
       phase,
     );
   }
+  const endsAt = spans.length === 0 ? null : startOf(spans.at(-1)!.toDay);
   store.run(
     'UPDATE participants SET starts_at = ?, ends_at = ?, planned_version = ? WHERE id = ?',
     person.startDay === null ? null : startOf(person.startDay),
-    spans.length === 0 ? null : startOf(spans.at(-1)!.toDay),
+    endsAt,
     versions.length,
     person.id,
   );
-  if (person.arm === null && person.status !== 'withdrawn') allocate(store, person.id, person.attributes);
+  if (needsArm({ ...person, endsAt }, versions)) allocate(store, person.id, person.attributes);
 }
 
 /** People whose stored phases predate the current protocol. */

@@ -26,9 +26,19 @@ const SHORTEST_WITHOUT_PLUS = 11;
  * and only if it has no other reading, because a wrong guess texts a stranger.
  */
 export function phoneNumber(text: string, zone: string): string {
-  const typed = text.trim().replace(/^'/, '').replace(/^00/, '+');
-  const read = (number: string, defaultCountry?: CountryCode) =>
-    parsePhoneNumberFromString(number, { defaultCountry, extract: false });
+  // Address books wrap a copied number in invisible direction marks, and people write (+44).
+  const typed = text
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .trim()
+    .replace(/^'|^\((?=\+|00)/, '')
+    .replace(/^00/, '+');
+  function read(number: string, defaultCountry?: CountryCode) {
+    const parsed = parsePhoneNumberFromString(number, { defaultCountry, extract: false });
+    // Without its extension, a text would go to whoever has the main line.
+    if (parsed?.ext) throw new UserError(`${quoted(text)} has an extension, which a text cannot reach.`);
+    return parsed;
+  }
 
   if (typed.startsWith('+')) {
     const parsed = read(typed);

@@ -10,7 +10,7 @@ import { audit } from './audit.ts';
 import { markStale } from './changes.ts';
 import { matchingIds } from './listing.ts';
 import { peopleByIds, standingOf } from './people.ts';
-import { outdatedPlans, phaseSpans, plannedSpans, replan } from './phases.ts';
+import { needsArm, outdatedPlans, phaseSpans, plannedSpans, replan } from './phases.ts';
 import { addProtocolVersion, currentVersion, phaseByKey, protocolVersions } from './protocols.ts';
 
 const EXAMPLES_SHOWN = 20;
@@ -67,7 +67,7 @@ export const previewRevision = defineJob(
       progress('Checking each person', done++ / ids.length);
       if (person.status === 'withdrawn') continue;
       if (standingOf(person, now) !== 'finished') impact.covered++;
-      if (person.arm === null && protocol.arms.length > 0) impact.allocated++;
+      if (needsArm(person, withDraft)) impact.allocated++;
       const [before, after] = [phaseSpans(store, person.id), plannedSpans(store, person, withDraft)];
       if (isDeepStrictEqual(before, after)) continue;
       if (impact.rescheduled++ < EXAMPLES_SHOWN) {

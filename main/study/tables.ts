@@ -1,6 +1,8 @@
 import { isoDate, type Instant } from '../common/time.ts';
 import type { Cell, ExportTable } from '../rpc/feature.ts';
+import type { Acting } from '../rpc/actor.ts';
 import type { Store } from '../store/store.ts';
+import { armShownTo } from './arms.ts';
 import { matchingIds } from './listing.ts';
 import { peopleByIds, standingOf, type Person } from './people.ts';
 import { phaseAt } from './phases.ts';
@@ -8,11 +10,11 @@ import { currentProtocol } from './protocols.ts';
 
 /** The rows of an export, person by person within the actor's scope. Each row gains its `participant`. */
 export function rowsByPerson(
-  rowsOf: (store: Store, person: Person, now: Instant) => Iterable<Record<string, Cell>>,
+  rowsOf: (store: Store, person: Person, now: Instant, acting: Acting) => Iterable<Record<string, Cell>>,
 ): ExportTable['rows'] {
   return function* (acting) {
     for (const person of peopleByIds(acting.store, matchingIds(acting))) {
-      for (const row of rowsOf(acting.store, person, acting.now))
+      for (const row of rowsOf(acting.store, person, acting.now, acting))
         yield Object.assign(row, { participant: person.code });
     }
   };
@@ -38,7 +40,7 @@ export const participantsTable: ExportTable = {
       identifying: type === 'text',
     })),
   ],
-  rows: rowsByPerson((store, person, now) => [
+  rows: rowsByPerson((store, person, now, acting) => [
     {
       ...person.attributes,
       name: person.name,
@@ -47,8 +49,8 @@ export const participantsTable: ExportTable = {
       start_date: person.startDay === null ? null : isoDate(person.startDay),
       status: standingOf(person, now),
       phase: phaseAt(store, person, now).phase?.key,
-      arm: person.arm,
-      coach: person.coach,
+      arm: armShownTo(acting, person.arm),
+      coach: acting.actor.role === 'analyst' ? null : person.coach,
       sms_consent: person.smsConsent ? 'yes' : 'no',
     },
   ]),

@@ -44,8 +44,17 @@ function AttributeInput({
 
 const todayHere = () => isoDate(new LocalTime(new Intl.DateTimeFormat().resolvedOptions().timeZone).dayOf(Date.now()));
 
+function valuesBefore(person: Participant, { id: _, attributes = {}, ...changes }: Details) {
+  const fields = Object.keys(changes) as (keyof typeof changes)[];
+  return {
+    ...Object.fromEntries(fields.map((field) => [field, person[field]])),
+    attributes: Object.fromEntries(Object.keys(attributes).map((key) => [key, person.attributes[key] ?? null])),
+  };
+}
+
 /** Adds a person, or edits the one given. Only what was changed is sent, so that it cannot undo someone else's edit. */
-export function DetailsForm({ person, onDone }: { person?: Participant; onDone: () => void }) {
+export function DetailsForm({ person: latest, onDone }: { person?: Participant; onDone: () => void }) {
+  const [person] = useState(latest);
   const protocol = useQuery(rpc.protocol.get.queryOptions()).data?.protocol;
   const { data: coaches = [] } = useQuery(rpc.participants.coaches.queryOptions());
   const [changes, setChanges] = useState<Details>(() => (person ? { id: person.id } : { id: '', start: todayHere() }));
@@ -57,7 +66,10 @@ export function DetailsForm({ person, onDone }: { person?: Participant; onDone: 
   };
   const change = (part: Partial<Details>) => setChanges({ ...changes, ...part });
   const save = useMutation({
-    mutationFn: (): Promise<unknown> => api.participants[person ? 'update' : 'add'](changes),
+    mutationFn: (): Promise<unknown> =>
+      person
+        ? api.participants.update({ ...changes, expected: valuesBefore(person, changes) })
+        : api.participants.add(changes),
     onSuccess: () => (showDone(`${person ? 'Saved' : 'Added'} ${changes.id}.`), onDone()),
   });
   const text = (field: 'id' | 'name' | 'phone') => ({

@@ -1,5 +1,6 @@
-import { Button, Group, Select, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Alert, Button, Group, Select, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
+import { rosterNotes, STANDING_LABELS } from '../../main/common/participants.ts';
 import { countOfPeople, formatCount } from '../../main/common/words.ts';
 import { api, type JobResult } from '../app/core.ts';
 import { DataTable } from '../components/data-table.tsx';
@@ -42,7 +43,7 @@ export function RosterImport({ onDone }: { onDone: () => void }) {
   return (
     <Stack>
       <Text size="sm">Check which column holds what. Nothing is saved until you import.</Text>
-      <SimpleGrid cols={{ base: 2, sm: 5 }} spacing="xs">
+      <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs">
         {preview.fields.map(({ field, label, column }) => (
           <Select
             key={field}
@@ -67,6 +68,11 @@ export function RosterImport({ onDone }: { onDone: () => void }) {
         </Text>
       )}
       <Problem error={preview.problem} />
+      {rosterNotes(preview).map((note) => (
+        <Alert key={note} color="yellow">
+          {note}
+        </Alert>
+      ))}
       {preview.examples.length > 0 && (
         <DataTable
           label="The first rows"
@@ -82,7 +88,11 @@ export function RosterImport({ onDone }: { onDone: () => void }) {
               cell: ({ smsConsent }) => smsConsent !== undefined && (smsConsent ? 'Agreed' : 'Not agreed'),
             },
             { title: 'Coach', cell: ({ coach }) => coach },
-            { title: 'Change', cell: ({ change }) => CHANGES[change] },
+            {
+              title: 'Change',
+              cell: ({ change, status }) =>
+                CHANGES[change] + (status ? `, ${STANDING_LABELS[status].toLowerCase()}` : ''),
+            },
           ]}
         />
       )}

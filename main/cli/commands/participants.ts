@@ -1,5 +1,5 @@
-import type { Command } from 'commander';
-import { STANDING_LABELS } from '../../common/participants.ts';
+import { InvalidArgumentError, type Command } from 'commander';
+import { rosterNotes, STANDING_LABELS } from '../../common/participants.ts';
 import { countOfPeople } from '../../common/words.ts';
 import type { Conventions } from '../../imports/tables/conventions.ts';
 import { aligned, inStudy, wholeNumber } from '../session.ts';
@@ -14,25 +14,35 @@ type NewPerson = {
   smsConsent?: boolean;
 };
 
+type Columns = Record<string, string | null>;
+
+function withColumn(pair: string, earlier: Columns = {}): Columns {
+  const [, field, heading] = /^([^=]+)=(.*)$/.exec(pair) ?? [];
+  if (!field) throw new InvalidArgumentError('Write it as field=heading, such as phone="Daytime number".');
+  return { ...earlier, [field]: heading || null };
+}
+
 export function participantCommands(program: Command): Command {
   const participants = program.command('participants').description('add, import and list participants');
 
   withTableOptions(participants.command('import <file>'))
     .description('enrol or update the people in a roster (CSV or xlsx)')
+    .option('--column <field=heading>', 'the column that holds a field, or none if empty (repeatable)', withColumn)
     .option('--preview', 'show what would happen, and change nothing')
     .action(
       inStudy(
         async (
           { api, file, finish, print },
           path: string,
-          { preview, ...conventions }: Conventions & { preview?: boolean },
+          { preview, column, ...conventions }: Conventions & { preview?: boolean; column?: Columns },
         ) => {
           const { examples: _, ...report } = await finish(
-            api.roster[preview ? 'preview' : 'import']({ file: file(path), ...conventions }),
+            api.roster[preview ? 'preview' : 'import']({ file: file(path), columns: column, ...conventions }),
           );
           print(report, [
             report.problem ??
               `${preview ? 'Would add' : 'Added'} ${countOfPeople(report.added)}; ${report.updated} changed, ${report.unchanged} as before.`,
+            ...rosterNotes(report).map((note) => `  ${note}`),
             ...(report.ignoredColumns.length > 0 ? [`  Columns not used: ${report.ignoredColumns.join(', ')}`] : []),
             ...badRowLines(report),
           ]);

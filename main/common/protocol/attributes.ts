@@ -17,12 +17,21 @@ export type Attribute = z.infer<typeof Attribute>;
 export type AttributeValue = string | number;
 export type AttributeValues = Record<string, AttributeValue>;
 
+/** Punctuation can be all that tells choices apart, as in "A+" and "A-" or "<65" and "≥65". */
+function choiceMeant(choices: string[], text: string): string | undefined {
+  const exact = (spelling: string) => spelling.normalize('NFKC').toLowerCase().replace(/\s/g, '');
+  const loose = (spelling: string) => keyFrom(spelling) + spelling.replace(/\P{Sm}/gu, '');
+  return [String, exact, loose]
+    .map((spell) => choices.filter((choice) => spell(choice) === spell(text)))
+    .find((matches) => matches.length === 1)?.[0];
+}
+
 /** The value as it is stored, or an error that says what is wrong with it. */
 export function checkedAttribute(attribute: Attribute, value: AttributeValue): AttributeValue {
   const { name, type, min = -Infinity, max = Infinity, choices = [], unit = '' } = attribute;
   if (type === 'text') return String(value);
   if (type === 'choice') {
-    const choice = choices.find((option) => keyFrom(option) === keyFrom(String(value)));
+    const choice = choiceMeant(choices, String(value));
     if (!choice) throw new UserError(`${name} is ${quoted(String(value))}; use one of ${choices.join(', ')}.`);
     return choice;
   }

@@ -24,6 +24,13 @@ test('a move starts the phase at full length, and the later ones follow', () => 
   ]);
 });
 
+test('a move before the start outlasts a new version', () => {
+  const move = { fromDay: 5, moveTo: 'b' };
+  const spans = planPhases('seed', 10, MYBEHAVIOR, [move, { fromDay: 7, phases: MYBEHAVIOR }]);
+  expect(spans.map(({ phase }) => phase)).toEqual(['b', 'c']);
+  expect(spans).toEqual(planPhases('seed', 10, MYBEHAVIOR, [move]));
+});
+
 test('no change touches a day already lived, or leaves a gap or an overlap', () => {
   const days = fc.integer({ min: 1, max: 20 });
   const lengths = fc.oneof(

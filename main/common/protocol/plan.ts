@@ -15,6 +15,8 @@ export type PlanChange = { fromDay: Day; phases?: readonly Phase[]; moveTo?: str
 export function planPhases(seed: string, firstDay: Day, enrolledUnder: readonly Phase[], changes: PlanChange[] = []) {
   let phases = enrolledUnder;
   let spans: PhaseSpan[] = [];
+  // Someone who was moved before their start still begins there under a later version.
+  let opening = '';
 
   function endOf({ key, length }: Phase, fromDay: Day): Day {
     const draw = (low: number, high: number) => drawInteger(seededRandom(seed, 'phase length', key), low, high);
@@ -42,13 +44,14 @@ export function planPhases(seed: string, firstDay: Day, enrolledUnder: readonly 
 
     if (moveTo && indexOf(moveTo) !== -1) {
       const start = Math.max(fromDay, firstDay);
+      if (start === firstDay) opening = moveTo;
       spans.push({ phase: moveTo, fromDay: start, toDay: endOf(phases[indexOf(moveTo)]!, start) });
       continueWith(phases.slice(indexOf(moveTo) + 1));
     } else {
       const kept = current && phases[indexOf(current.phase)];
       if (kept) current.toDay = Math.max(fromDay, endOf(kept, current.fromDay));
       const lastKept = spans.findLast((span) => indexOf(span.phase) !== -1);
-      continueWith(phases.slice(lastKept ? indexOf(lastKept.phase) + 1 : 0));
+      continueWith(phases.slice(lastKept ? indexOf(lastKept.phase) + 1 : Math.max(0, indexOf(opening))));
     }
   }
   return spans;

@@ -8,7 +8,10 @@ import { rosterJob } from './job.ts';
 const rosterProcedure = (apply: boolean, title: string) =>
   procedure(RESEARCHERS)
     .input(
-      Conventions.extend({ file: FileHandle, columns: z.record(z.string(), z.int().min(0).nullable()).optional() }),
+      Conventions.extend({
+        file: FileHandle,
+        columns: z.record(z.string(), z.union([z.int().min(0), z.string(), z.null()])).optional(),
+      }),
     )
     .handler(({ input, context: { host, actor } }) =>
       host.jobs.start(rosterJob, { ...input, file: host.files.resolve(input.file), actor, apply }, title, actor),

@@ -66,3 +66,45 @@ test('an old roster does not undo a later no', async () => {
   expect(await study.roster(CLEAN)).toMatchObject({ added: 0, updated: 0 });
   expect((await study.api.participants.get({ id: '007' })).smsConsent).toBe(false);
 });
+
+test('a no stands where there was no yes before it', async () => {
+  await using study = await testStudy();
+  await study.roster('id,sms consent\nasked,no\nlater,no\nunasked,\n');
+  for (const id of ['asked', 'unasked']) await study.api.participants.update({ id, smsConsent: false });
+  const report = await study.roster('id,sms consent\nasked,yes\nlater,yes\nunasked,yes\n');
+  expect(report).toMatchObject({ updated: 1, refusalsKept: 2 });
+  expect((await study.api.participants.list()).rows.map(({ smsConsent }) => smsConsent)).toEqual([false, true, false]);
+});
+
+test('a no, a pause or a withdrawal counts, even in a bad row', async () => {
+  await using study = await testStudy();
+  const header = 'id,sms consent,status,age\n';
+  await study.roster(`${header}a,yes,Active,\nb,yes,,\nc,yes,On hold,\nd,yes,Dropped out,\n`);
+  const report = await study.roster(
+    `${header}a,no,,300\nb,yes,withdrawn,\nc,yes,active,\nd,yes,withdrawn,\ne,yes,,\ne,no,,\nf,yes,deceased,\n`,
+  );
+  expect(report).toMatchObject({ withdrawn: 1, badRows: [{ line: 2 }, { line: 7 }, { line: 8 }] });
+  const { rows } = await study.api.participants.list();
+  expect(rows.map(({ id, status, smsConsent }) => `${id} ${status} ${smsConsent}`)).toEqual([
+    'a active false',
+    'b withdrawn true',
+    'c paused true',
+    'd withdrawn true',
+    'e active false',
+  ]);
+});
+
+test('columns are found as people head them, and can be named', async () => {
+  await using study = await testStudy();
+  const header = 'ID,Name,Surname,Cell phone number,SMS consent (Y/N),Start date (YYYY-MM-DD),Weight (lb),Years old\n';
+  const content = `${header}a,Nan,Na,+12025550142,Y,2024-03-01,150,41\n${header}b,Bo Birch,Birch,,,,,\n`;
+  expect(await study.roster(content, { columns: { age: 'years old' } })).toMatchObject({
+    badRows: [],
+    ignoredColumns: ['Weight (lb)'],
+  });
+  expect((await study.api.participants.list()).rows).toMatchObject([
+    { name: 'Nan Na', phone: '+12025550142', smsConsent: true, start: '2024-03-01', attributes: { age: 41 } },
+    { name: 'Bo Birch' },
+  ]);
+  await expect(study.roster(content, { columns: { phone: 'Pager' } })).rejects.toThrow(/no column "Pager"/);
+});

@@ -3,24 +3,58 @@ import { checkedAttribute } from '../../common/protocol/attributes.ts';
 import type { Protocol } from '../../common/protocol/protocol.ts';
 import { ParticipantCode } from '../../common/schemas.ts';
 import { DAY, knownZone } from '../../common/time.ts';
-import { quoted } from '../../common/words.ts';
+import { keyFrom, quoted } from '../../common/words.ts';
 import type { Details } from '../../study/participants.ts';
 import { phoneNumber } from '../../study/phones.ts';
 import { cellAt } from '../tables/columns.ts';
 import type { Conventions } from '../tables/conventions.ts';
 import { readWrittenTime } from '../tables/dates.ts';
 import { readNumber } from '../tables/numbers.ts';
-import { attributeField } from './columns.ts';
+import { attributeField, type RosterColumns } from './columns.ts';
 
-export type RosterColumns = Partial<Record<string, number>>;
+/** A roster can pause or withdraw someone. It never resumes them, since it may be older than the pause. */
+export type RosterDetails = Details & { status?: 'paused' | 'withdrawn' };
 
 const MAX_CELL_LENGTH = 200;
 
+const plain = (text: string) =>
+  text
+    .normalize('NFKC')
+    .replace(/\.0?$|\ufe0f/g, '')
+    .replace(/[\s_-]+/g, ' ');
+
+const YES = /^(y|yes|t|true|1|x|✓|✔|✅|checked|agreed?|consented|opt(ed)? in)$/i;
+const NO = /^(n|no|f|false|0|unchecked|declined|refused|opt(ed)? out|not agreed|withdrawn|stop)$/i;
+const WITHDRAWN = /^(withdrawn|withdrew|drop(ped)? ?out|discontinued)$/i;
+const PAUSED = /^(paused|on hold|suspended|inactive)$/i;
+const TAKING_PART =
+  /^(active|enroll?ed|consented|randomi[sz]ed|ongoing|in progress|waiting|not started|finished|completed?)$/i;
+
 function consentFrom(text: string): boolean {
-  const answer = text.normalize('NFKC').replace(/\.0?$/, '');
-  if (/^(y|yes|true|1|x|✓|✔|checked|agreed|consented|opted in)$/i.test(answer)) return true;
-  if (/^(n|no|false|0|unchecked|declined|refused|opted out)$/i.test(answer)) return false;
+  if (YES.test(plain(text))) return true;
+  if (NO.test(plain(text))) return false;
   throw new UserError(`Consent to texts is ${quoted(text)}; write yes or no.`);
+}
+
+function checkStatus(text: string): void {
+  if (![TAKING_PART, PAUSED, WITHDRAWN].some((words) => words.test(plain(text))))
+    throw new UserError(`The status is ${quoted(text)}; write active, paused or withdrawn.`);
+}
+
+/** What a row says that stops messages. It can be read even where the rest of the row cannot. */
+export function stopsIn(cells: string[], columns: RosterColumns): RosterDetails {
+  const says = (words: RegExp, field: string) => words.test(plain(cellAt(cells, columns[field]) ?? ''));
+  return {
+    ...(says(NO, 'smsConsent') && { smsConsent: false }),
+    ...(says(PAUSED, 'status') && { status: 'paused' }),
+    ...(says(WITHDRAWN, 'status') && { status: 'withdrawn' }),
+  };
+}
+
+/** Beside a column of surnames, "Name" often holds only the given name. */
+function fullName(name: string | undefined, first: string | undefined, last: string | undefined): string | undefined {
+  if (name && (!last || `_${keyFrom(name)}_`.includes(`_${keyFrom(last)}_`))) return name;
+  return [first ?? name, last].filter(Boolean).join(' ') || undefined;
 }
 
 export function rosterCode(cells: string[], columns: RosterColumns): string {
@@ -38,15 +72,19 @@ export function rosterDetails(
   protocol: Protocol,
   conventions: Conventions,
   currentZone: string,
-): Details {
+): RosterDetails {
   function read<Value>(field: string, convert: (text: string) => Value): Value | undefined {
-    const text = cellAt(cells, columns[field]);
+    const written = cells[columns[field] ?? -1];
+    // These are people's names, where NA and NaN are not.
+    const text =
+      /name$/i.test(field) && /^(Na|Nan|Null)$/.test(written ?? '') ? written : cellAt(cells, columns[field]);
     if (text && text.length > MAX_CELL_LENGTH)
       throw new UserError(`${quoted(text)} is over ${MAX_CELL_LENGTH} characters long.`);
     return text === undefined ? undefined : convert(text);
   }
   const line = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
+  read('status', checkStatus);
   const zone = read('timezone', (text) => {
     const known = knownZone(text);
     if (!known) throw new UserError(`${quoted(text)} is not a time zone. Use a name such as America/New_York.`);
@@ -66,13 +104,13 @@ export function rosterDetails(
   });
 
   return {
-    name:
-      read('name', line) ?? ([read('firstName', line), read('lastName', line)].filter(Boolean).join(' ') || undefined),
-    phone: read('phone', (text) => phoneNumber(text.normalize('NFKC').replace(/\.0$/, ''), zone ?? currentZone)),
+    name: fullName(read('name', line), read('firstName', line), read('lastName', line)),
+    phone: read('phone', (text) => phoneNumber(text.replace(/^(\d+)\.0$/, '$1'), zone ?? currentZone)),
     zone,
     startDay,
     coach: read('coach', line),
     smsConsent: read('smsConsent', consentFrom),
     attributes: Object.fromEntries(attributes),
+    ...stopsIn(cells, columns),
   };
 }

@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from 'node:util';
+import { UserError } from '../../common/errors.ts';
+import { quoted } from '../../common/words.ts';
+import type { JobEnvironment } from '../../jobs/job.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import type { Store } from '../../store/store.ts';
+import { audit } from '../../study/audit.ts';
+import { latestConsent } from '../../study/consent.ts';
+import { addParticipant, changedFields, setStatus, updateParticipant } from '../../study/participants.ts';
+import { personByCode, personById, type Person } from '../../study/people.ts';
+import { currentProtocol } from '../../study/protocols.ts';
+import { addBadRow, type BadRow } from '../report.ts';
+import { settleConventions, type Conventions } from '../tables/conventions.ts';
+import { checkWidth, type Table } from '../tables/table.ts';
+import { attributeField, type RosterColumns } from './columns.ts';
+import { rosterCode, rosterDetails, stopsIn, type RosterDetails } from './rows.ts';
+
+export type Candidate = { code: string; details: RosterDetails; change: 'new' | 'changed' | 'same' };
+
+const MAX_ROWS = 1_000_000;
+
+/** A roster is often older than what the person has said since, so it never turns a recorded no into a yes. */
+function revivesConsent(store: Store, person: Person, { smsConsent }: RosterDetails): boolean {
+  if (!smsConsent || person.smsConsent) return false;
+  return (latestConsent(store, person.id, 'sms')?.source ?? 'roster') !== 'roster';
+}
+
+function changeTo(person: Person | undefined, { status, ...details }: RosterDetails): Candidate['change'] {
+  if (!person) return 'new';
+  return (status ?? person.status) !== person.status || changedFields(person, details).length > 0 ? 'changed' : 'same';
+}
+
+/** What the roster would do to each person. Writes nothing. */
+export async function readRoster(
+  store: Store,
+  table: Table,
+  columns: RosterColumns,
+  given: Conventions,
+  progress: JobEnvironment['progress'],
+) {
+  const protocol = currentProtocol(store);
+  const numbers = protocol.attributes
+    .filter(({ type }) => type === 'number')
+    .map(({ key }) => columns[attributeField(key)]);
+  let rowCount = 0;
+  const conventions = await settleConventions(table, { dates: [columns.start], numbers }, given, () => {
+    if (++rowCount > MAX_ROWS)
+      throw new UserError(`${table.name} has more than 1,000,000 rows, the most that a roster can have.`);
+    progress('Reading the roster');
+  });
+
+  const rows = new Map<string, { code: string; line: number; person?: Person; details: RosterDetails }>();
+  const stopped: typeof rows = new Map();
+  const bad = { badRowCount: 0, badRows: [] as BadRow[] };
+  let done = 0;
+  for await (const row of table.rows()) {
+    progress('Checking each row', done++ / rowCount);
+    // Rosters that were pasted together repeat their header.
+    if (row.cells[columns.id!] === table.header[columns.id!]) continue;
+    try {
+      checkWidth(table, row);
+      const code = rosterCode(row.cells, columns);
+      const [key, line] = [code.toLowerCase(), row.line];
+      const person = personByCode(store, code);
+      const stops = stopsIn(row.cells, columns);
+      if (person?.status === 'withdrawn') {
+        if (stops.status !== 'withdrawn')
+          throw new UserError(`${code} has withdrawn, so their details are left as they are.`);
+        rows.set(key, { code, line, person, details: {} });
+        continue;
+      }
+      if (Object.keys(stops).length > 0)
+        stopped.set(key, { code, line, person, details: { ...stopped.get(key)?.details, ...stops } });
+
+      const details = rosterDetails(row.cells, columns, protocol, conventions, person?.local.zone ?? protocol.timezone);
+      const earlier = rows.get(key);
+      if (!earlier) rows.set(key, { code, line, person, details });
+      else if (!isDeepStrictEqual(earlier.details, details))
+        throw new UserError(`${quoted(code)} is already on line ${earlier.line}, with other details.`);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      addBadRow(bad, { file: table.name, line: row.line, reason: error.message });
+    }
+  }
+
+  // A slip elsewhere in the row must not keep texts going to someone who said no.
+  for (const [key, stop] of stopped) {
+    const row = rows.get(key);
+    if (row) Object.assign(row.details, stop.details);
+    else if (stop.person) rows.set(key, stop);
+  }
+
+  let refusalsKept = 0;
+  const candidates = Array.from(rows.values(), ({ code, person, details }): Candidate => {
+    if (person && revivesConsent(store, person, details)) {
+      details.smsConsent = undefined;
+      refusalsKept++;
+    }
+    return { code, details, change: changeTo(person, details) };
+  });
+  return { candidates, refusalsKept, ...bad };
+}
+
+function enrolOne(acting: Acting, { code, details: { status, ...details } }: Candidate): void {
+  const { store } = acting;
+  const person = personByCode(store, code);
+  // They may have withdrawn, or said no, since their row was checked.
+  if (person?.status === 'withdrawn') return;
+  if (person && revivesConsent(store, person, details)) details.smsConsent = undefined;
+  if (person) updateParticipant(acting, person, details, 'roster');
+  const id = person?.id ?? addParticipant(acting, code, details, 'roster');
+  if (status) setStatus(acting, personById(store, id)!, status);
+}
+
+/** One transaction, so that a roster is enrolled whole or not at all. */
+export function enrol(acting: Acting, candidates: Candidate[], progress: JobEnvironment['progress']): void {
+  acting.store.write(() => {
+    for (const [index, candidate] of candidates.entries()) {
+      progress('Enrolling', index / candidates.length);
+      enrolOne(acting, candidate);
+    }
+    audit(acting, 'roster.imported', undefined, { rows: candidates.length });
+  });
+}
