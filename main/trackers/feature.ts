@@ -18,7 +18,7 @@ const entriesTable: ExportTable = {
       ...Array.from(fields, ([name, uses]) => ({
         name,
         description: uses[0]!.name,
-        identifying: uses.some(({ type }) => type === 'short-text'),
+        identifying: name !== 'label' && uses.some(({ type }) => type.endsWith('text')),
       })),
       { name: 'source', description: 'Where the entry came from' },
     ];

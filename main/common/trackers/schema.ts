@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { Key } from '../schemas.ts';
+import { FIELD_TYPE_LABELS, isChoice, isNumeric, labelsOf, MAX_LONG_TEXT } from './tracker.ts';
+import type { FieldType, TrackerDefinition, TrackerField } from './tracker.ts';
+
+/** Columns of the entries export, and a name that every object already has. */
+const RESERVED_KEYS = new Set(['participant', 'time', 'until', 'tracker', 'source', 'original_text', 'constructor']);
+
+const Words = z.array(z.string().trim().min(1).max(60)).max(200);
+const Name = (what: string) => z.string().trim().min(1, `Every ${what} needs a name.`).max(80);
+
+const Field = z.strictObject({
+  key: Key,
+  name: Name('field'),
+  type: z.enum(Object.keys(FIELD_TYPE_LABELS) as FieldType[]),
+  question: z.string().trim().max(300).optional(),
+  description: z.string().trim().max(300).optional(),
+  required: z.boolean().optional(),
+  synonyms: Words.optional(),
+  unit: z.string().trim().max(30).optional(),
+  min: z.number().optional(),
+  max: z.number().optional(),
+  options: z
+    .array(z.strictObject({ label: Name('option'), synonyms: Words.optional() }))
+    .max(200)
+    .optional(),
+  showIf: z
+    .strictObject({
+      field: Key,
+      oneOf: z.array(z.string()).max(200).optional(),
+      atLeast: z.number().optional(),
+      atMost: z.number().optional(),
+    })
+    .optional(),
+});
+
+const repeated = (items: string[]) => items.find((item, index) => items.indexOf(item) < index);
+
+function fieldProblem(field: TrackerField, earlier: TrackerField[]): string | undefined {
+  const { name, type, min, max, options = [], showIf } = field;
+  if (min !== undefined && max !== undefined && min >= max)
+    return `The lowest value of "${name}" must be below its highest.`;
+  if (type === 'scale') {
+    if (!Number.isInteger(min) || !Number.isInteger(max) || max! - min! > 100)
+      return `"${name}" is a scale, so it needs a whole lowest and highest point, at most 100 apart.`;
+    const points = max! - min! + 1;
+    if (![0, 2, points].includes(options.length))
+      return `"${name}" needs a label for both ends, or for all ${points} points.`;
+  }
+  if (isChoice(field) && options.length === 0) return `"${name}" is a choice, so it needs at least one option.`;
+  const twice = repeated(labelsOf(field).map((label) => label.toLowerCase()));
+  if (twice) return `"${name}" has the option "${twice}" twice.`;
+  if (!showIf) return undefined;
+  const source = earlier.find(({ key }) => key === showIf.field);
+  if (!source) return `"${name}" depends on a field that does not come before it.`;
+  const unknown = showIf.oneOf?.find((label) => !labelsOf(source).includes(label));
+  return unknown && `"${name}" depends on "${unknown}", which is not an option of "${source.name}".`;
+}
+
+function trackerProblem({ kind, time, fields, scores = [] }: TrackerDefinition): string | undefined {
+  if (kind === 'daily' && time === 'point') return 'A daily tracker has a date or a range, not a point in time.';
+  const keys = [...fields, ...scores].map(({ key }) => key);
+  const taken = repeated(keys) ?? keys.find((key) => RESERVED_KEYS.has(key));
+  if (taken) return `The key "${taken}" is taken. Give that field another.`;
+  for (const [index, field] of fields.entries()) {
+    const problem = fieldProblem(field, fields.slice(0, index));
+    if (problem) return problem;
+  }
+  for (const { name, fields: items, reversed = [] } of scores) {
+    const summed = fields.filter((field) => items.includes(field.key) && isNumeric(field));
+    if (items.length === 0 || summed.length < items.length)
+      return `"${name}" must add up at least one number or scale, and nothing else.`;
+    if (summed.some(({ key, min, max }) => reversed.includes(key) && (min === undefined || max === undefined)))
+      return `"${name}" reverses an item that has no lowest and highest value.`;
+  }
+  return undefined;
+}
+
+export const TrackerSchema = z
+  .object({
+    key: Key,
+    name: Name('tracker'),
+    description: z.string().trim().max(600).optional(),
+    kind: z.enum(['in-situ', 'daily']).default('in-situ'),
+    time: z.enum(['date', 'point', 'range']).optional(),
+    synonyms: Words.optional(),
+    open: z.boolean().default(true),
+    label: z.string().trim().min(1).max(60).optional(),
+    fields: z.array(Field).min(1, 'A tracker needs at least one field.').max(60, 'A tracker has at most 60 fields.'),
+    scores: z
+      .array(
+        z.strictObject({
+          key: Key,
+          name: Name('score'),
+          fields: z.array(Key).max(60),
+          reversed: z.array(Key).max(60).optional(),
+        }),
+      )
+      .max(20)
+      .optional(),
+  })
+  .transform((tracker): TrackerDefinition => ({
+    ...tracker,
+    time: tracker.time ?? (tracker.kind === 'daily' ? 'date' : 'point'),
+  }))
+  .superRefine((tracker, context) => {
+    const problem = trackerProblem(tracker);
+    if (problem) context.addIssue(problem);
+  });
+
+export const ValuesSchema = z.record(
+  z.string(),
+  z.union([z.string().max(MAX_LONG_TEXT), z.number(), z.array(z.string()).max(200)]).optional(),
+);
