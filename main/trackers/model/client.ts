@@ -45,7 +45,7 @@ function capped({ monthlyCap }: ModelSettings, spent: number, dollars: number, s
 
 function estimatedTokens(input: unknown): number {
   let images = 0;
-  const text = JSON.stringify(input, (key, value: unknown) => (key === 'image_url' ? void images++ : value));
+  const text = JSON.stringify(input, (key, value: unknown) => (key === 'image_url' ? images++ : value));
   return text.length / CHARACTERS_PER_TOKEN + images * TOKENS_PER_IMAGE;
 }
 
