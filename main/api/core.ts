@@ -7,8 +7,10 @@ import type { Actor } from '../rpc/actor.ts';
 import { FileHandles } from '../rpc/files.ts';
 import type { Host, Services } from '../rpc/host.ts';
 import { keychain } from '../rpc/secrets.ts';
+import { requireLocalFolder } from '../store/location.ts';
 import { openStore } from '../store/open.ts';
 import type { Store, StoreLocation } from '../store/store.ts';
+import { findKey } from '../study/keys.ts';
 import { STEPS } from './features.ts';
 
 /** Whoever is at this computer. */
@@ -17,7 +19,7 @@ export const localOwner = (): Actor => ({ id: 'local', name: userInfo().username
 export type CoreOptions = Partial<Services> & {
   /** Keeps the engine running for as long as a study is open. */
   runEngine?: boolean;
-  onStudyChanged?: (location: StoreLocation | undefined) => void;
+  onStudyChanged?: (location: { dir: string } | undefined) => void;
 };
 
 /** The worker's entry lies beside this code, both as source and when bundled. */
@@ -44,12 +46,13 @@ export class Core implements Host {
 
   async openStudy(location: StoreLocation): Promise<void> {
     // Opened first, so that a failure leaves the current study as it is.
-    const store = openStore(location);
+    requireLocalFolder(location.dir);
+    const store = openStore({ dir: location.dir, key: location.key ?? (await findKey(this, location.dir)) });
     await this.#release();
     const { clock, secrets, env } = this;
     this.study = { store, engine: new Engine(STEPS, { store, clock, secrets, env, run: this.jobs.run }) };
     if (this.#options.runEngine) this.study.engine.start();
-    this.#options.onStudyChanged?.(location);
+    this.#options.onStudyChanged?.({ dir: location.dir });
   }
 
   async closeStudy(): Promise<void> {

@@ -4,7 +4,8 @@ import { FileHandle, Zone } from '../common/schemas.ts';
 import { EVERYONE, OWNERS } from '../rpc/actor.ts';
 import { hostProcedure, procedure } from '../rpc/procedure.ts';
 import { demoJob } from '../simulation/demo.ts';
-import { createStudy, templates } from '../study/create.ts';
+import { createEncryptedStudy, createStudy, templates } from '../study/create.ts';
+import { recoveryKeyOf, unlock, whereKeyIs } from '../study/keys.ts';
 import { countMatching } from '../study/listing.ts';
 import { currentProtocol, currentVersion } from '../study/protocols.ts';
 import { readSetting, readStudy, writeSetting } from '../study/study.ts';
@@ -24,13 +25,22 @@ export const studyProcedures = {
         name: z.string().trim().min(1, 'The study needs a name.').max(120).optional(),
         timezone: Zone.prefault(() => new Intl.DateTimeFormat().resolvedOptions().timeZone),
         seed: z.int().optional(),
+        encryption: z.boolean().default(true),
       }),
     )
-    .handler(async ({ input: { folder, ...options }, context }) => {
-      const location = { dir: context.host.files.resolve(folder).path };
-      createStudy(location, options, context);
-      await context.host.openStudy(location);
-      return { folder: location.dir, template: options.template, timezone: options.timezone };
+    .handler(async ({ input: { folder, encryption, ...options }, context }) => {
+      const { host } = context;
+      const dir = host.files.resolve(folder).path;
+      const encrypted = encryption ? await createEncryptedStudy(host, dir, options, context) : undefined;
+      if (!encrypted) createStudy({ dir }, options, context);
+      await host.openStudy({ dir, key: encrypted?.key });
+      return {
+        folder: dir,
+        template: options.template,
+        timezone: options.timezone,
+        recoveryKey: encrypted ? recoveryKeyOf(encrypted.key) : null,
+        keyNote: encrypted ? whereKeyIs(encrypted.keptIn) : null,
+      };
     }),
 
   simulate: hostProcedure(OWNERS)
@@ -51,8 +61,11 @@ export const studyProcedures = {
     ),
 
   open: hostProcedure(OWNERS)
-    .input(Folder)
-    .handler(({ input, context: { host } }) => host.openStudy({ dir: host.files.resolve(input.folder).path })),
+    .input(Folder.extend({ recoveryKey: z.string().max(500).optional() }))
+    .handler(async ({ input: { folder, recoveryKey }, context: { host } }) => {
+      const dir = host.files.resolve(folder).path;
+      await host.openStudy({ dir, key: recoveryKey === undefined ? undefined : await unlock(host, dir, recoveryKey) });
+    }),
 
   close: hostProcedure(OWNERS).handler(({ context }) => context.host.closeStudy()),
 

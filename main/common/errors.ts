@@ -1,4 +1,4 @@
-export type ErrorCode = 'BAD_REQUEST' | 'NOT_FOUND' | 'CONFLICT' | 'FORBIDDEN' | 'CANCELLED';
+export type ErrorCode = 'BAD_REQUEST' | 'NOT_FOUND' | 'CONFLICT' | 'FORBIDDEN' | 'CANCELLED' | 'LOCKED';
 
 /** An expected failure. Its message is shown as it stands, so it names the cause and what to do. */
 export class UserError extends Error {
@@ -11,6 +11,8 @@ export class UserError extends Error {
 }
 
 export function messageOf(error: unknown): string {
+  const code = (error as { code?: unknown } | undefined)?.code;
+  if (code === 'ENOSPC' || code === 'SQLITE_FULL') return 'The disk is full. Free some space, and try again.';
   return error instanceof Error ? error.message : String(error);
 }
 

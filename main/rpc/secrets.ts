@@ -8,6 +8,7 @@ export type Secrets = {
 };
 
 async function keychainEntry(name: string) {
+  if (process.env.KAIROS_NO_KEYCHAIN) throw new Error('The keychain is switched off.');
   const { AsyncEntry } = await import('@napi-rs/keyring');
   // Linux's other store, the kernel's, forgets everything at a restart.
   return new AsyncEntry('Kairos', name, { linux: { store: 'secret-service' } });

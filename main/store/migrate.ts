@@ -1,8 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type Database from 'better-sqlite3';
 import { UserError } from '../common/errors.ts';
-import { packageRoot } from './paths.ts';
+import { copyDatabase } from './database.ts';
+import { partialFile } from './files.ts';
+import { innerBackupFolder, packageRoot } from './paths.ts';
 
 export type Migration = { name: string; sql: () => string };
 
@@ -15,8 +17,8 @@ export function shippedMigrations(): Migration[] {
 
 const appliedIn = (db: Database.Database) => db.prepare<[], string>('SELECT name FROM migrations').pluck().all();
 
-/** Refuses a newer study untouched. Backs up an older one, then upgrades it in one transaction. */
-export function migrate(db: Database.Database, dir: string, migrations: Migration[]): void {
+/** Refuses a newer study untouched. Backs up an older one, then upgrades it in one transaction. A copy has no `dir`, and needs no backup. */
+export function migrate(db: Database.Database, dir: string | undefined, migrations: Migration[]): void {
   const applied = appliedIn(db);
   if (applied.some((name) => !migrations.some((migration) => migration.name === name))) {
     throw new UserError('This study was saved by a newer Kairos. Update Kairos to open it.', 'CONFLICT');
@@ -24,11 +26,15 @@ export function migrate(db: Database.Database, dir: string, migrations: Migratio
   const first = migrations.find(({ name }) => !applied.includes(name));
   if (!first) return;
 
-  if (applied.length > 0) {
-    mkdirSync(join(dir, 'backups'), { recursive: true, mode: 0o700 });
-    const backup = join(dir, 'backups', `before-${first.name.replace('.sql', '')}.db`);
-    rmSync(backup, { force: true });
-    db.prepare('VACUUM INTO ?').run(backup);
+  if (dir && applied.length > 0) {
+    mkdirSync(innerBackupFolder(dir), { recursive: true, mode: 0o700 });
+    const backup = partialFile(join(innerBackupFolder(dir), `before-${first.name.replace('.sql', '')}.db`));
+    try {
+      copyDatabase(db, backup.path);
+      backup.finish();
+    } finally {
+      backup.discard();
+    }
   }
 
   // With foreign keys on, rebuilding a table would delete its children. The pragma is ignored inside a transaction.

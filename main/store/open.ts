@@ -1,66 +1,94 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import type Database from 'better-sqlite3';
 import { UserError } from '../common/errors.ts';
+import { connectTo, isDamage } from './database.ts';
+import { partialFile, removeAbandonedPartials } from './files.ts';
+import { requireLocalFolder } from './location.ts';
 import { migrate, shippedMigrations } from './migrate.ts';
+import { databasePath } from './paths.ts';
 import { Store, type StoreLocation } from './store.ts';
 
-const FILE_NAME = 'study.db';
-const UNFINISHED_NAME = 'study.db.new';
 /** "Kair", in SQLite's header. */
 const APPLICATION_ID = 0x4b616972;
 
-export const isStudyFolder = (dir: string): boolean => existsSync(join(dir, FILE_NAME));
+export const isStudyFolder = (dir: string): boolean => existsSync(databasePath(dir));
 
-function connect(db: Database.Database, location: StoreLocation, migrations = shippedMigrations()): Store {
+export function requireStudyFolder(dir: string): void {
+  if (!isStudyFolder(dir))
+    throw new UserError(`There is no study in ${dir}. Choose a study's folder, or create a study.`, 'NOT_FOUND');
+}
+
+function connect(db: Database.Database, location: StoreLocation, prepare: () => void): Store {
   try {
     if (db.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
       throw new UserError(`${db.name} is not a Kairos study.`);
     }
-    migrate(db, location.dir, migrations);
-    db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
-             PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32000`);
+    prepare();
+    db.exec(
+      `PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST; PRAGMA cache_size = -32000`,
+    );
     return new Store(db, location);
   } catch (error) {
     db.close();
-    if (error instanceof Database.SqliteError && /NOTADB|CORRUPT/.test(error.code)) {
-      throw new UserError(`${db.name} is damaged or is not a Kairos study.`);
-    }
-    throw error;
+    throw isDamage(error) ? new UserError(`${db.name} is damaged or is not a Kairos study. Restore a backup.`) : error;
   }
 }
 
 export function openStore(location: StoreLocation, migrations = shippedMigrations()): Store {
-  if (!isStudyFolder(location.dir)) {
-    throw new UserError(
-      `There is no study in ${location.dir}. Choose a study's folder, or create a study.`,
-      'NOT_FOUND',
-    );
+  requireStudyFolder(location.dir);
+  const db = connectTo(databasePath(location.dir), location.key);
+  return connect(db, location, () => {
+    migrate(db, location.dir, migrations);
+    db.exec('PRAGMA journal_mode = WAL');
+  });
+}
+
+/** Works on a file that nothing else has open, such as a backup, after bringing it up to date. */
+export function withCopy<Result>(path: string, location: StoreLocation, work: (copy: Store) => Result): Result {
+  const db = connectTo(path, location.key);
+  const copy = connect(db, location, () => migrate(db, undefined, shippedMigrations()));
+  try {
+    return work(copy);
+  } finally {
+    copy.close();
   }
-  return connect(new Database(join(location.dir, FILE_NAME), { fileMustExist: true }), location, migrations);
+}
+
+/** Makes a folder ready for a new study. */
+export function prepareFolder(dir: string): void {
+  if (isStudyFolder(dir)) throw new UserError(`${dir} already holds a study.`, 'CONFLICT');
+  requireLocalFolder(dir);
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  removeAbandonedPartials(dir);
+  // SQLite would play another database's log into the new one.
+  removeLogs(dir);
+  if (readdirSync(dir).length === 0) chmodSync(dir, 0o700);
 }
 
 /** The file gets its real name only once `fill` has finished, so a half-made study never opens. */
-export function createStore(location: StoreLocation, fill: (store: Store) => void): void {
-  const { dir } = location;
-  if (isStudyFolder(dir)) throw new UserError(`${dir} already holds a study.`, 'CONFLICT');
-  mkdirSync(dir, { recursive: true, mode: 0o700 });
-  if (readdirSync(dir).length === 0) chmodSync(dir, 0o700);
-  const path = join(dir, UNFINISHED_NAME);
-  for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
-  writeFileSync(path, '', { mode: 0o600 });
-  const db = new Database(path);
-  db.exec(`PRAGMA application_id = ${APPLICATION_ID}; CREATE TABLE migrations (name TEXT PRIMARY KEY) STRICT`);
-  const store = connect(db, location);
+export function createStore(location: StoreLocation, fill: (store: Store, path: string) => void): void {
+  prepareFolder(location.dir);
+  const file = partialFile(databasePath(location.dir));
   try {
-    store.write(() => fill(store));
+    writeFileSync(file.path, '', { mode: 0o600 });
+    const db = connectTo(file.path, location.key);
+    db.exec(
+      `PRAGMA journal_mode = WAL; PRAGMA application_id = ${APPLICATION_ID}; CREATE TABLE migrations (name TEXT PRIMARY KEY) STRICT`,
+    );
+    db.close();
+    withCopy(file.path, location, (store) => store.write(() => fill(store, file.path)));
+    file.finish();
   } finally {
-    store.close();
+    file.discard();
   }
-  renameSync(path, join(dir, FILE_NAME));
+}
+
+export function removeLogs(dir: string): void {
+  for (const suffix of ['-wal', '-shm', '-journal']) rmSync(databasePath(dir) + suffix, { force: true });
 }
 
 /** Only for a study that the caller has just created. */
 export function removeStore({ dir }: StoreLocation): void {
-  for (const suffix of ['', '-wal', '-shm']) rmSync(join(dir, FILE_NAME + suffix), { force: true });
+  rmSync(databasePath(dir), { force: true });
+  removeLogs(dir);
 }

@@ -1,8 +1,9 @@
 import type Database from 'better-sqlite3';
 import { UserError } from '../common/errors.ts';
+import { copyDatabase } from './database.ts';
 
-/** All that another thread needs in order to open the same study. */
-export type StoreLocation = { dir: string };
+/** All that another thread needs in order to open the same study. It holds the key, so it never leaves the core. */
+export type StoreLocation = { dir: string; key?: string };
 
 const BUSY_TIMEOUT_MS = 5000;
 const WRITE_PATIENCE_MS = 60_000;
@@ -12,6 +13,8 @@ const RETRY_MS = 0.3;
 
 const sleeper = new Int32Array(new SharedArrayBuffer(4));
 const sleep = (ms: number) => Atomics.wait(sleeper, 0, 0, ms);
+
+const isBusy = (error: unknown) => (error as { code?: string }).code?.startsWith('SQLITE_BUSY');
 
 /** One connection to a study, with cached statements and fair writes. */
 export class Store {
@@ -78,7 +81,7 @@ export class Store {
     if (this.#db.inTransaction) return work();
     if (durable) this.#db.exec('PRAGMA synchronous = FULL');
     try {
-      this.#begin();
+      this.#whenFree(() => this.#prepare('BEGIN IMMEDIATE').run());
       if (this.value('SELECT count(*) FROM migrations') !== this.#schemaVersion) {
         throw new UserError('A newer Kairos has upgraded this study. Update this copy and open it again.', 'CONFLICT');
       }
@@ -136,6 +139,31 @@ export class Store {
     }
   }
 
+  /** Writes one moment of the study to a new file, under the same key. Others may write meanwhile. */
+  copyTo(path: string): void {
+    copyDatabase(this.#db, path);
+  }
+
+  /** Rewrites every page, since even `secure_delete` leaves stale copies of rows in the unused part of a page. */
+  rewritePages(): void {
+    this.#whenFree(() => this.#db.exec('VACUUM'));
+  }
+
+  /** Moves the log into the file and empties it. False while a reader still needs the old pages. */
+  emptyLog(): boolean {
+    return this.#withoutWaiting(() => this.#db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0);
+  }
+
+  /** Shuts out every other connection until this one closes, and leaves the study whole in its one file. */
+  takeAlone(): void {
+    try {
+      this.#db.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT; PRAGMA journal_mode = DELETE');
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+      throw new UserError('Another Kairos has this study open. Close it, and try again.', 'CONFLICT');
+    }
+  }
+
   /** Differs after any commit, whichever thread or process made it. */
   changeMark(): string {
     return `${this.value<number>('SELECT data_version FROM pragma_data_version')}:${this.value<number>('SELECT total_changes()')}`;
@@ -150,21 +178,26 @@ export class Store {
   }
 
   /** SQLite's own waiting backs off to 100 ms, and so would miss the pauses that `bulk` leaves. */
-  #begin(): void {
+  #whenFree(lock: () => unknown): void {
     const deadline = performance.now() + WRITE_PATIENCE_MS;
-    this.#db.exec('PRAGMA busy_timeout = 0');
-    try {
+    this.#withoutWaiting(() => {
       for (;;) {
         try {
-          this.#prepare('BEGIN IMMEDIATE').run();
-          return;
+          return lock();
         } catch (error) {
-          if (!(error as { code?: string }).code?.startsWith('SQLITE_BUSY')) throw error;
+          if (!isBusy(error)) throw error;
           if (performance.now() > deadline)
             throw new UserError('Another program is keeping the study locked.', 'CONFLICT');
           sleep(RETRY_MS);
         }
       }
+    });
+  }
+
+  #withoutWaiting<Result>(work: () => Result): Result {
+    this.#db.exec('PRAGMA busy_timeout = 0');
+    try {
+      return work();
     } finally {
       this.#db.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     }

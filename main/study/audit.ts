@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { Instant } from '../common/time.ts';
 import type { Acting } from '../rpc/actor.ts';
 import type { Store } from '../store/store.ts';
@@ -5,16 +6,55 @@ import type { Store } from '../store/store.ts';
 /** Field names, versions and counts. Never a personal value. */
 export type AuditDetail = Record<string, string | number | boolean | string[]>;
 
+export type AuditEntry = {
+  id: number;
+  at: Instant;
+  actor: string;
+  action: string;
+  subject: number | null;
+  detail: string;
+  hash: string;
+};
+
+/** Changing, removing or reordering an entry changes every later hash. */
+export const chainHash = (
+  previous: string,
+  { at, actor, action, subject, detail }: Omit<AuditEntry, 'id' | 'hash'>,
+): string => hash('sha256', JSON.stringify([previous, at, actor, action, subject, detail]), 'base64url');
+
+export const lastAuditEntry = (store: Store) =>
+  store.get<Pick<AuditEntry, 'id' | 'hash'>>('SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1');
+
 export function audit({ store, actor, now }: Acting, action: string, participantId?: number, detail: AuditDetail = {}) {
-  const sql = 'INSERT INTO audit (at, actor, action, subject_id, detail) VALUES (?, ?, ?, ?, ?)';
-  store.run(sql, now, actor.name, action, participantId ?? null, JSON.stringify(detail));
+  const entry = { at: now, actor: actor.name, action, subject: participantId ?? null, detail: JSON.stringify(detail) };
+  store.write(() => {
+    const link = chainHash(lastAuditEntry(store)?.hash ?? '', entry);
+    const sql = 'INSERT INTO audit (at, actor, action, subject_id, detail, hash) VALUES (?, ?, ?, ?, ?, ?)';
+    store.run(sql, now, entry.actor, action, entry.subject, entry.detail, link);
+  });
 }
 
 type AuditRow = { id: number; at: Instant; actor: string; action: string; participant: string | null; detail: string };
 
-export function auditPage(store: Store, page: { offset: number; limit: number }, participantId?: number) {
-  const where = participantId === undefined ? '' : 'WHERE subject_id = :participantId';
-  const parameters = { ...page, participantId };
+/** Each word of `search` must occur in who acted, what they did, its detail or the UTC date, or be the participant's id. */
+export function auditPage(
+  store: Store,
+  { search = '', ...page }: { offset: number; limit: number; search?: string },
+  participantId?: number,
+) {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean).slice(0, 8);
+  const conditions = words.map(
+    (_, index) =>
+      `(instr(lower(concat_ws(' ', actor, action, detail, date(at / 1000, 'unixepoch'))), :word${index})
+        OR subject_id = (SELECT id FROM participants WHERE code = :word${index}))`,
+  );
+  if (participantId !== undefined) conditions.push('subject_id = :participantId');
+  const where = conditions.length > 0 ? `WHERE ${conditions.join(' AND ')}` : '';
+  const parameters = {
+    ...page,
+    participantId,
+    ...Object.fromEntries(words.map((word, index) => [`word${index}`, word])),
+  };
   const rows = store.all<AuditRow>(
     `SELECT a.id, at, actor, action, p.code AS participant, detail
      FROM (SELECT * FROM audit ${where} ORDER BY id DESC LIMIT :limit OFFSET :offset) a

@@ -4,10 +4,13 @@ import { UserError } from '../common/errors.ts';
 import { Protocol } from '../common/protocol/protocol.ts';
 import { quoted } from '../common/words.ts';
 import type { Acting } from '../rpc/actor.ts';
-import { createStore } from '../store/open.ts';
+import type { Services } from '../rpc/host.ts';
+import { createStore, prepareFolder } from '../store/open.ts';
 import { resourcePath } from '../store/paths.ts';
 import type { StoreLocation } from '../store/store.ts';
 import { audit } from './audit.ts';
+import { recordHome } from './custody.ts';
+import { keepKey, newKey } from './keys.ts';
 import { addProtocolVersion } from './protocols.ts';
 
 type Template = { key: string; order: number; summary: string; protocol: { name: string } };
@@ -27,7 +30,7 @@ export function templates(): Template[] {
 
 export type NewStudy = { template: string; timezone: string; name?: string; seed?: number; simulated?: boolean };
 
-export function createStudy(location: StoreLocation, options: NewStudy, { actor, now }: Omit<Acting, 'store'>): void {
+function firstProtocol(options: NewStudy): Protocol {
   const available = templates();
   const template = available.find(({ key }) => key === options.template);
   if (!template) {
@@ -35,18 +38,37 @@ export function createStudy(location: StoreLocation, options: NewStudy, { actor,
     throw new UserError(`There is no template ${quoted(options.template)}. The templates are ${names}.`);
   }
   const name = options.name ?? template.protocol.name;
-  const protocol = Protocol.parse({ ...template.protocol, name, timezone: options.timezone });
+  return Protocol.parse({ ...template.protocol, name, timezone: options.timezone });
+}
 
-  createStore(location, (store) => {
+/** The key is safely stored before anything is encrypted with it. */
+export async function createEncryptedStudy(
+  services: Services,
+  dir: string,
+  options: NewStudy,
+  acting: Omit<Acting, 'store'>,
+) {
+  firstProtocol(options);
+  prepareFolder(dir);
+  const key = newKey();
+  const keptIn = await keepKey(services, dir, key);
+  createStudy({ dir, key }, options, acting);
+  return { key, keptIn };
+}
+
+export function createStudy(location: StoreLocation, options: NewStudy, { actor, now }: Omit<Acting, 'store'>): void {
+  const protocol = firstProtocol(options);
+  createStore(location, (store, path) => {
+    recordHome(store, path);
     store.run(
       'INSERT INTO study (id, uid, seed, template, simulated, created_at) VALUES (1, ?, ?, ?, ?, ?)',
       randomUUID(),
       options.seed ?? randomInt(2 ** 47),
-      template.key,
+      options.template,
       Number(options.simulated ?? false),
       now,
     );
-    addProtocolVersion({ store, actor, now }, protocol, `From the ${template.key} template`);
+    addProtocolVersion({ store, actor, now }, protocol, `From the ${options.template} template`);
     audit({ store, actor, now }, 'study.created');
   });
 }

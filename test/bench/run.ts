@@ -1,6 +1,7 @@
 // Runs every *.bench.ts beside this file, or those whose names contain an argument, and prints Markdown tables.
 import { readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
+import '../support/config.ts';
 
 const wanted = process.argv.slice(2);
 const names = readdirSync(import.meta.dirname).filter(

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import './config.ts';
 import { projectRoot } from './scratch.ts';
 
 export const cliPath = join(projectRoot, 'bin', 'kairos.js');

@@ -3,22 +3,27 @@ import { parse } from 'csv-parse/sync';
 import { Core, localOwner } from '../../main/api/core.ts';
 import { localClient } from '../../main/api/router.ts';
 import { finishJob } from '../../main/common/jobs.ts';
+import './config.ts';
 import { scratchFolder } from './scratch.ts';
 
-export function memorySecrets() {
+/** It refuses studies' keys unless told, so that they go to a file and the command line can open the same study. */
+export function memorySecrets({ studyKeys = false } = {}) {
   const saved = new Map();
   return {
     get: async (name) => saved.get(name),
-    set: async (name, value) => void saved.set(name, value),
+    async set(name, value) {
+      if (!studyKeys && name.startsWith('study-key:')) throw new Error('No keychain.');
+      saved.set(name, value);
+    },
     delete: async (name) => void saved.delete(name),
   };
 }
 
 /** A real core, with real workers and SQLite, whose clock stands still until `setTime`. Open it with `await using`. */
-export async function testCore({ now = '2024-03-06T12:00:00Z', env = {} } = {}) {
+export async function testCore({ now = '2024-03-06T12:00:00Z', env = {}, secrets = memorySecrets() } = {}) {
   const scratch = scratchFolder();
   let time = Date.parse(now);
-  const core = new Core({ clock: () => time, env, secrets: memorySecrets() });
+  const core = new Core({ clock: () => time, env, secrets });
   const api = localClient({ host: core, actor: localOwner() });
   const finish = async (job) => finishJob(api, await job);
   const file = (name, content) => core.files.grant(scratch.write(name, content));
@@ -56,6 +61,13 @@ export async function testCore({ now = '2024-03-06T12:00:00Z', env = {} } = {}) 
       return finish(api.protocol.save({ protocol }));
     },
 
+    /** Does what going live requires: saves the recovery key, and chooses a folder for backups. */
+    async readyForLive() {
+      if (core.study!.store.location.key)
+        await api.keys.saveRecoveryKey({ file: core.files.grant(scratch.path('recovery key.txt')) });
+      await api.backups.setFolder({ folder: core.files.grant(scratch.path('backups')) });
+    },
+
     async runEngine(stages?) {
       const { problems } = await api.engine.runOnce({ stages });
       if (problems.length > 0) throw new Error(JSON.stringify(problems));
@@ -72,9 +84,11 @@ export async function testCore({ now = '2024-03-06T12:00:00Z', env = {} } = {}) 
 export async function testStudy({
   template = 'observational',
   timezone = 'UTC',
+  // So that any benchmark can be compared with and without it.
+  encryption = !process.env.KAIROS_BENCH_UNENCRYPTED,
   ...options
 }: Record<string, unknown> = {}) {
   const study = await testCore(options);
-  await study.api.study.create({ folder: study.core.files.grant(study.dir), template, timezone, seed: 7 });
+  await study.api.study.create({ folder: study.core.files.grant(study.dir), template, timezone, encryption, seed: 7 });
   return study;
 }

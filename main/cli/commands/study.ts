@@ -11,14 +11,27 @@ export function studyCommands(program: Command): void {
     .option('--timezone <zone>', "for people with no zone of their own (default: this computer's)")
     .option('--name <name>', "the study's name")
     .option('--seed <n>', 'for allocation and other draws (default: random)', wholeNumber)
+    .option('--no-encryption', 'leave the file readable by other tools, and by anyone who gets it')
     .action(
       withoutStudy(
         async (
           { api, folder, print },
-          options: { template: string; timezone?: string; name?: string; seed?: number },
+          options: { template: string; timezone?: string; name?: string; seed?: number; encryption: boolean },
         ) => {
           const study = await api.study.create({ folder, ...options });
-          print(study, `Created a study in ${study.folder} from the ${study.template} template, in ${study.timezone}.`);
+          print(study, [
+            `Created a study in ${study.folder} from the ${study.template} template, in ${study.timezone}.`,
+            ...(study.recoveryKey
+              ? [
+                  `It is encrypted. ${study.keyNote}`,
+                  '',
+                  `Recovery key: ${study.recoveryKey}`,
+                  '',
+                  'Keep this away from the computer. Without a key, nobody can open the study.',
+                  'Then run "kairos key confirm", or write it to a file with "kairos key save FILE".',
+                ]
+              : ['It is not encrypted: anyone who gets the folder can read it.']),
+          ]);
         },
       ),
     );

@@ -5,7 +5,19 @@ CREATE TABLE study (
   template TEXT NOT NULL,
   simulated INTEGER NOT NULL,
   live INTEGER NOT NULL DEFAULT 0 CHECK (NOT (live AND simulated)),
-  created_at INTEGER NOT NULL
+  created_at INTEGER NOT NULL,
+  erasure_key BLOB NOT NULL DEFAULT (randomblob(32))
+) STRICT;
+
+-- All that is left of an erased person: keyed hashes of their id and their number, which refuse late data.
+CREATE TABLE erased (hash TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+
+-- What an erasure has yet to reach: the file's own pages, a folder of backups, a text at Twilio.
+CREATE TABLE erasure_tasks (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  place TEXT NOT NULL,
+  reference TEXT NOT NULL,
+  UNIQUE (place, reference)
 ) STRICT;
 
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
@@ -106,12 +118,14 @@ CREATE TABLE segments (name TEXT PRIMARY KEY COLLATE NOCASE, filter TEXT NOT NUL
 
 -- Holds ids and field names, never personal values, and so has no link that erasure would follow.
 CREATE TABLE audit (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   at INTEGER NOT NULL,
   actor TEXT NOT NULL,
   action TEXT NOT NULL,
   subject_id INTEGER,
-  detail TEXT NOT NULL
+  detail TEXT NOT NULL,
+  -- Covers this entry and the hash before it.
+  hash TEXT NOT NULL
 ) STRICT;
 CREATE INDEX audit_by_subject ON audit (subject_id) WHERE subject_id IS NOT NULL;
 

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { UserError } from '../common/errors.ts';
+import { FileHandle } from '../common/schemas.ts';
+import { OWNERS, type Acting } from '../rpc/actor.ts';
+import { procedure } from '../rpc/procedure.ts';
+import { isWithin, writePrivate } from '../store/files.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { SAVED_KEY_SETTING } from '../study/custody.ts';
+import { keyFromText, keyId, recoveryKeyOf } from '../study/keys.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { writeSetting } from '../study/study.ts';
+
+function keyOf({ location }: Store): string {
+  if (!location.key) throw new UserError('This study is not encrypted, so it has no recovery key.');
+  return location.key;
+}
+
+function markSaved(acting: Acting): void {
+  writeSetting(acting.store, SAVED_KEY_SETTING, keyId(keyOf(acting.store)));
+  audit(acting, 'recovery-key.saved');
+}
+
+export const keyProcedures = {
+  showRecoveryKey: procedure(OWNERS).handler(({ context }) => {
+    const recoveryKey = recoveryKeyOf(keyOf(context.store));
+    audit(context, 'recovery-key.shown');
+    return { recoveryKey };
+  }),
+
+  saveRecoveryKey: procedure(OWNERS)
+    .input(z.object({ file: FileHandle }))
+    .handler(({ input, context }) => {
+      const { store, host } = context;
+      const { path } = host.files.resolve(input.file);
+      if (isWithin(store.location.dir, path))
+        throw new UserError('Save the recovery key away from the study: whoever has both can read it.');
+      writePrivate(
+        path,
+        `Kairos recovery key for ${currentProtocol(store).name}\n\n${recoveryKeyOf(keyOf(store))}\n\nIt opens the study and its automatic backups on any computer. Keep it away from both.\n`,
+      );
+      markSaved(context);
+    }),
+
+  /** For a key that was written down or put in a password manager. */
+  confirmRecoveryKey: procedure(OWNERS)
+    .input(z.object({ recoveryKey: z.string().max(500) }))
+    .handler(({ input, context }) => {
+      if (keyFromText(input.recoveryKey) !== keyOf(context.store))
+        throw new UserError("That is not this study's recovery key. Check it for slips.");
+      markSaved(context);
+    }),
+};

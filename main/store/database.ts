@@ -1,0 +1,56 @@
+import { chmodSync, closeSync, openSync, readSync } from 'node:fs';
+import Database from 'better-sqlite3';
+
+/** Opening with a raw key derives nothing, and AEGIS costs about half of what ChaCha20 does. */
+const keying = (pragma: 'key' | 'rekey', key: string) => `PRAGMA cipher = 'aegis'; PRAGMA ${pragma} = 'raw:${key}'`;
+
+/** `key` is 64 hexadecimal digits. Temporary tables stay in memory, because SQLite would write them in the clear. */
+export function connectTo(path: string, key: string | undefined): Database.Database {
+  const db = new Database(path, { fileMustExist: true });
+  if (key) db.exec(keying('key', key));
+  db.exec('PRAGMA temp_store = MEMORY');
+  return db;
+}
+
+export const isDamage = (error: unknown): boolean =>
+  error instanceof Database.SqliteError && /NOTADB|CORRUPT/.test(error.code);
+
+export function fileStart(path: string, length: number): string {
+  const descriptor = openSync(path, 'r');
+  try {
+    const bytes = Buffer.alloc(length);
+    return bytes.toString('latin1', 0, readSync(descriptor, bytes));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Asks SQLite, since closing a descriptor of our own would drop every lock that this process holds on the file. */
+export function opensWith(path: string, key: string | undefined): boolean {
+  const db = connectTo(path, key);
+  try {
+    db.pragma('application_id');
+    return true;
+  } catch (error) {
+    if (isDamage(error)) return false;
+    throw error;
+  } finally {
+    db.close();
+  }
+}
+
+/** One moment of the database, under the same key and without its free space. The backup API fails on encrypted files. */
+export function copyDatabase(db: Database.Database, path: string): void {
+  db.prepare('VACUUM INTO ?').run(path);
+  chmodSync(path, 0o600);
+}
+
+/** Only for a copy: a kill would leave it half under each key. */
+export function rekeyCopy(path: string, oldKey: string | undefined, key: string): void {
+  const db = connectTo(path, oldKey);
+  try {
+    db.exec(`PRAGMA journal_mode = DELETE; ${keying('rekey', key)}`);
+  } finally {
+    db.close();
+  }
+}

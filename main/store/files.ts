@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  openSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { UserError } from '../common/errors.ts';
+import { isAlive } from './processes.ts';
+
+/** It names its process, so that a later one can tell whether it was abandoned. */
+const partialPathFor = (path: string): string => `${path}.${process.pid}-${randomUUID().slice(0, 8)}.partial`;
+
+export function removeAbandonedPartials(folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const pid = /\.(\d+)-[\da-f]{8}\.partial(-journal|-wal|-shm)?$/.exec(name)?.[1];
+    if (pid && !isAlive(Number(pid))) rmSync(join(folder, name), { force: true });
+  }
+}
+
+function flush(path: string, flags: string): void {
+  const descriptor = openSync(path, flags);
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** After a power cut, `path` is either what it was or the whole new file. */
+export function putInPlace(partialPath: string, path: string): void {
+  flush(partialPath, 'r+');
+  renameSync(partialPath, path);
+  // Windows cannot open a folder, and journals its renames.
+  if (process.platform !== 'win32') flush(dirname(path), 'r');
+}
+
+/** A path beside `path` to write to. `discard` removes it, unless it was finished. */
+export function partialFile(path: string) {
+  const partial = partialPathFor(path);
+  return {
+    path: partial,
+    finish: () => putInPlace(partial, path),
+    discard() {
+      for (const suffix of ['', '-journal', '-wal', '-shm']) rmSync(partial + suffix, { force: true });
+    },
+  };
+}
+
+/** Writes beside the target and then renames, so that a failure leaves no partial file under its name. */
+export async function writeWhole(path: string, write: (partialPath: string) => Promise<void> | void): Promise<void> {
+  const partial = partialFile(path);
+  try {
+    await write(partial.path);
+    partial.finish();
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    throw syscall && code !== 'ENOSPC' ? new UserError(`${path} could not be written (${code}).`) : error;
+  } finally {
+    partial.discard();
+  }
+}
+
+/** A small file that only its owner can read. */
+export function writePrivate(path: string, text: string): void {
+  const partial = partialFile(path);
+  try {
+    writeFileSync(partial.path, text, { mode: 0o600 });
+    partial.finish();
+  } finally {
+    partial.discard();
+  }
+}
+
+/** With links followed, as far as the path exists. */
+export function realPath(path: string): string {
+  const absolute = resolve(path);
+  if (existsSync(absolute)) return realpathSync.native(absolute);
+  return dirname(absolute) === absolute ? absolute : join(realPath(dirname(absolute)), basename(absolute));
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(realPath(folder), realPath(path));
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}

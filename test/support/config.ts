@@ -1,0 +1,7 @@
+// Keeps tests and benchmarks, and the processes that they start, away from the user's own keys.
+import { join } from 'node:path';
+import { projectRoot } from './scratch.ts';
+
+process.env.KAIROS_CONFIG_DIR = join(projectRoot, 'node_modules', '.cache', 'test-config');
+process.env.KAIROS_NO_KEYCHAIN = '1';
+delete process.env.KAIROS_KEY;
