@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { dayFromIso, type Day } from './time.ts';
 import { countOfPeople } from './words.ts';
 
 export const STATUSES = ['active', 'paused', 'withdrawn'] as const;
@@ -15,6 +16,11 @@ export const STANDING_LABELS: Record<Standing, string> = {
   finished: 'Finished',
   withdrawn: 'Withdrawn',
 };
+
+const [EARLIEST_START, LATEST_START] = [dayFromIso('1990-01-01'), dayFromIso('2099-12-31')];
+
+/** Any other year is a slip of the hand. */
+export const isPossibleStart = (day: Day): boolean => day >= EARLIEST_START && day <= LATEST_START;
 
 export const ParticipantFilter = z.strictObject({
   search: z.string().trim().max(200).optional(),

@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { UserError } from '../common/errors.ts';
-import { PARTICIPANT_SORTS, ParticipantFilter, ROSTER_FIELDS, STATUSES } from '../common/participants.ts';
+import {
+  isPossibleStart,
+  PARTICIPANT_SORTS,
+  ParticipantFilter,
+  ROSTER_FIELDS,
+  STATUSES,
+} from '../common/participants.ts';
 import { IsoDay, Page, ParticipantCode, Zone } from '../common/schemas.ts';
 import { isoDate, LAST_DAY, type Day } from '../common/time.ts';
 import { RESEARCHERS, STAFF, type Acting } from '../rpc/actor.ts';
@@ -30,7 +36,7 @@ const DetailsInput = z.strictObject({
   name: OptionalText,
   phone: OptionalText,
   timezone: Zone.optional(),
-  start: IsoDay.nullish(),
+  start: IsoDay.refine(isPossibleStart, 'A start date must be between 1990 and 2099.').nullish(),
   coach: OptionalText,
   smsConsent: z.boolean().optional(),
   attributes: z.record(z.string(), z.union([z.string().max(2000), z.number(), z.null()])).optional(),

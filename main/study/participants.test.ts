@@ -76,6 +76,18 @@ test('choices that differ only in their signs stay apart', () => {
   expect(() => read(['<65', '65+'], '>65')).toThrow(/use one of/);
 });
 
+test.for(['0202-03-01', '9024-03-01'])('a start on %s is refused', async (start) => {
+  await using study = await testStudy();
+  await expect(study.api.participants.add({ id: 'p', start })).rejects.toThrow(/between 1990 and 2099/);
+});
+
+test('an attribute that is named like a column of the export keeps its values', async () => {
+  await using study = await testStudy();
+  await study.revise(({ attributes }) => attributes.push({ key: 'status', name: 'Status', type: 'text' }));
+  await study.roster('id,status\np,married\n');
+  expect(await study.table('participants')).toMatchObject([{ status: 'active', attribute_status: 'married' }]);
+});
+
 test('an edit is refused where someone else changed the same detail', async () => {
   await using study = await testStudy();
   await study.api.participants.add({ id: 'p', name: 'Alder', start: '2024-03-01', attributes: { age: 30 } });
@@ -135,6 +147,9 @@ test('a number without a country code is read only where there is one way to rea
   expect(phoneNumber('\u202a+44 7400 123456\u202c', 'UTC')).toBe('+447400123456');
   expect(phoneNumber('(+44) 7400 123456', 'UTC')).toBe('+447400123456');
   expect(() => phoneNumber('+1 202 555 0142 ext. 12', 'UTC')).toThrow(/extension/);
+  expect(phoneNumber('611 1234', 'Atlantic/Reykjavik')).toBe('+3546111234');
+  expect(() => phoneNumber('555-0142', 'America/Toronto')).toThrow(/country code/);
+  expect(() => phoneNumber('12345', 'Europe/Berlin')).toThrow(/country code/);
   expect(() => phoneNumber('2025550142', 'UTC')).toThrow(/country code/);
   expect(() => phoneNumber('4.474E+11', 'UTC')).toThrow(/spreadsheet/);
 });

@@ -11,7 +11,7 @@ import { markStale } from './changes.ts';
 import { recordConsent } from './consent.ts';
 import { searchable } from './listing.ts';
 import type { Person } from './people.ts';
-import { phaseSpans, replan } from './phases.ts';
+import { phaseSpans, plan, replan } from './phases.ts';
 import { currentProtocol, currentVersion } from './protocols.ts';
 
 /** Undefined leaves a detail as it is, and null clears it. The phone is already in E.164. */
@@ -75,7 +75,7 @@ export function addParticipant(acting: Acting, code: string, details: Details, s
     if (changes === 0) throw new UserError(`There is already a participant ${quoted(code)}.`, 'CONFLICT');
     writeIdentity(store, id, code, details.name ?? null, details.phone ?? null);
     if (details.smsConsent !== undefined) recordConsent(acting, id, 'sms', details.smsConsent, source);
-    replan(store, id);
+    plan(store, id);
     audit(acting, 'participant.added', id, { source });
     return id;
   });

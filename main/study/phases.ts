@@ -55,13 +55,18 @@ export function needsArm({ arm, status, endsAt, enrolledVersion }: Person, versi
 
 /** Stores a person's phases again, after any change to what they depend on. */
 export function replan(store: Store, participantId: number): void {
+  store.run('DELETE FROM phase_spans WHERE participant_id = ?', participantId);
+  plan(store, participantId);
+}
+
+/** Stores the phases, and allocates the arm, of someone who has no phases stored. */
+export function plan(store: Store, participantId: number): void {
   const person = personById(store, participantId);
   if (!person) return;
   const versions = protocolVersions(store);
   const spans = plannedSpans(store, person, versions);
   const startOf = (day: Day) => (day === LAST_DAY ? NEVER : person.local.instantOf(day));
 
-  store.run('DELETE FROM phase_spans WHERE participant_id = ?', person.id);
   for (const { phase, fromDay, toDay } of spans) {
     store.run(
       'INSERT INTO phase_spans VALUES (?, ?, ?, ?, ?, ?)',

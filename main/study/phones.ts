@@ -1,4 +1,4 @@
-import { getCountries, parsePhoneNumberFromString, type CountryCode } from 'libphonenumber-js';
+import { getCountries, parsePhoneNumberFromString, type CountryCode, type PhoneNumber } from 'libphonenumber-js';
 import { UserError } from '../common/errors.ts';
 import { quoted } from '../common/words.ts';
 
@@ -21,6 +21,15 @@ function countryOf(zone: string): CountryCode | undefined {
 /** Spreadsheets drop the plus. Below this length, digits alone are more likely a national number. */
 const SHORTEST_WITHOUT_PLUS = 11;
 
+/** Unknown ranges are let through, since new ones open all the time, but not numbers that lack an area code. */
+const SHORTEST_NATIONAL = { known: 6, unknown: 8 };
+
+function isWhole(number: PhoneNumber): boolean {
+  const { length } = number.nationalNumber;
+  if (!number.isPossible() || length < SHORTEST_NATIONAL.known) return false;
+  return length >= SHORTEST_NATIONAL.unknown || number.isValid();
+}
+
 /**
  * A phone number in E.164. One without a country code is read in the country of the person's zone,
  * and only if it has no other reading, because a wrong guess texts a stranger.
@@ -42,7 +51,7 @@ export function phoneNumber(text: string, zone: string): string {
 
   if (typed.startsWith('+')) {
     const parsed = read(typed);
-    if (parsed?.isPossible()) return parsed.number;
+    if (parsed && isWhole(parsed)) return parsed.number;
     throw new UserError(`${quoted(text)} is not a phone number.`);
   }
   if (/^[\d.,]+e\+?\d+$/i.test(typed)) {
@@ -54,7 +63,7 @@ export function phoneNumber(text: string, zone: string): string {
   const digits = typed.replace(/\D/g, '');
   const national = countryOf(zone) && read(typed, countryOf(zone));
   const international = digits.length >= SHORTEST_WITHOUT_PLUS ? read(`+${typed}`) : undefined;
-  const possible = [national, international].flatMap((number) => (number?.isPossible() ? [number] : []));
+  const possible = [national, international].flatMap((number) => (number && isWhole(number) ? [number] : []));
   const valid = possible.filter((number) => number.isValid());
   const [only, ...others] = new Set((valid.length > 0 ? valid : possible).map(({ number }) => number));
   if (only && others.length === 0) return only;

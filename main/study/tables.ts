@@ -20,29 +20,36 @@ export function rowsByPerson(
   };
 }
 
+const OWN_COLUMNS = [
+  { name: 'participant', description: 'Participant id' },
+  { name: 'name', description: 'Name', identifying: true },
+  { name: 'phone', description: 'Phone number', identifying: true },
+  { name: 'timezone', description: 'Current time zone' },
+  { name: 'start_date', description: 'Start date' },
+  { name: 'status', description: 'waiting, active, paused, finished or withdrawn' },
+  { name: 'phase', description: 'Current phase' },
+  { name: 'arm', description: 'Allocated arm' },
+  { name: 'coach', description: 'Coach' },
+  { name: 'sms_consent', description: 'Whether they agreed to texts' },
+];
+
+/** A study may well call an attribute "Status" or "Arm". */
+const attributeColumn = (key: string) => (OWN_COLUMNS.some(({ name }) => name === key) ? `attribute_${key}` : key);
+
 export const participantsTable: ExportTable = {
   name: 'participants',
   description: 'One row for each participant',
   columns: (store) => [
-    { name: 'participant', description: 'Participant id' },
-    { name: 'name', description: 'Name', identifying: true },
-    { name: 'phone', description: 'Phone number', identifying: true },
-    { name: 'timezone', description: 'Current time zone' },
-    { name: 'start_date', description: 'Start date' },
-    { name: 'status', description: 'waiting, active, paused, finished or withdrawn' },
-    { name: 'phase', description: 'Current phase' },
-    { name: 'arm', description: 'Allocated arm' },
-    { name: 'coach', description: 'Coach' },
-    { name: 'sms_consent', description: 'Whether they agreed to texts' },
+    ...OWN_COLUMNS,
     ...currentProtocol(store).attributes.map(({ key, name, unit, type }) => ({
-      name: key,
+      name: attributeColumn(key),
       description: unit ? `${name} (${unit})` : name,
       identifying: type === 'text',
     })),
   ],
   rows: rowsByPerson((store, person, now, acting) => [
     {
-      ...person.attributes,
+      ...Object.fromEntries(Object.entries(person.attributes).map(([key, value]) => [attributeColumn(key), value])),
       name: person.name,
       phone: person.phone,
       timezone: person.local.zone,

@@ -56,7 +56,7 @@ export const rosterJob = defineJob(
     try {
       if (columns.id === undefined)
         throw new UserError(`${file.name} has no id column. Head one "id" or "participant".`);
-      read = await readRoster(store, table, columns, given, progress);
+      read = await store.snapshot(() => readRoster(store, table, columns, given, progress));
       const why = read.badRows[0]
         ? `${countOf(read.badRowCount, 'bad row')}. ${describeBadRow(read.badRows[0])}`
         : 'It has no rows below its header.';

@@ -1,4 +1,5 @@
 import { describeIssues, UserError } from '../../common/errors.ts';
+import { isPossibleStart } from '../../common/participants.ts';
 import { checkedAttribute } from '../../common/protocol/attributes.ts';
 import type { Protocol } from '../../common/protocol/protocol.ts';
 import { ParticipantCode } from '../../common/schemas.ts';
@@ -92,7 +93,7 @@ export function rosterDetails(
   });
   const startDay = read('start', (text) => {
     const day = Math.floor((readWrittenTime(text, conventions.dateOrder)?.wall ?? NaN) / DAY);
-    if (!(day > 7000 && day < 50_000)) throw new UserError(`The start date ${quoted(text)} is not a possible date.`);
+    if (!isPossibleStart(day)) throw new UserError(`The start date ${quoted(text)} is not a possible date.`);
     return day;
   });
   const attributes = protocol.attributes.flatMap((attribute) => {
