@@ -1,3 +1,4 @@
 import type { Feature } from '../rpc/feature.ts';
+import * as jobs from './jobs.ts';
 
-export const analysisFeature: Feature = {};
+export const analysisFeature: Feature = { jobs: Object.values(jobs) };

@@ -1,1 +1,78 @@
-export const analysisRoutes = {};
+import { z } from 'zod';
+import { Assumptions } from '../common/planning.ts';
+import { DailyMeasure } from '../common/protocol/analysis.ts';
+import { FileHandle, ParticipantCode } from '../common/schemas.ts';
+import { Conventions } from '../imports/tables/conventions.ts';
+import { ANALYSTS } from '../rpc/actor.ts';
+import { hostProcedure, procedure } from '../rpc/procedure.ts';
+import * as jobs from './jobs.ts';
+
+const Name = z.string().trim().min(1).max(200);
+const Probability = z.number().gt(0).lt(1);
+const Covariates = { controls: z.array(Name).max(20).optional(), moderators: z.array(Name).max(10).default([]) };
+
+const analysisProcedures = {
+  outcomes: procedure(ANALYSTS).handler(({ context: { host, actor } }) =>
+    host.jobs.start(jobs.outcomesJob, { actor }, 'Comparing phases', actor),
+  ),
+
+  people: procedure(ANALYSTS)
+    .input(
+      z.object({
+        measure: DailyMeasure,
+        participant: ParticipantCode.optional(),
+        offset: z.int().min(0).default(0),
+        limit: z.int().min(1).optional(),
+      }),
+    )
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(jobs.peopleJob, { ...input, actor }, 'Comparing each person', actor),
+    ),
+
+  phasesFile: hostProcedure(ANALYSTS)
+    .input(Conventions.extend({ file: FileHandle, measure: Name.optional() }))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(
+        jobs.phasesFileJob,
+        { ...input, file: host.files.resolve(input.file) },
+        'Comparing phases',
+        actor,
+      ),
+    ),
+
+  trials: procedure(ANALYSTS)
+    .input(z.object({ outcome: DailyMeasure.optional(), ...Covariates }).prefault({}))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(jobs.trialsJob, { ...input, actor }, 'Analysing decisions', actor),
+    ),
+
+  trialFile: hostProcedure(ANALYSTS)
+    .input(
+      Conventions.extend({
+        file: FileHandle,
+        id: Name.optional(),
+        outcome: Name.optional(),
+        treatment: Name.optional(),
+        availability: Name.optional(),
+        probability: z.union([Probability, Name], 'A probability is above 0 and below 1.').optional(),
+        numerator: Probability.optional(),
+        ...Covariates,
+      }),
+    )
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(
+        jobs.trialFileJob,
+        { ...input, file: host.files.resolve(input.file) },
+        'Analysing the trial',
+        actor,
+      ),
+    ),
+
+  power: procedure(ANALYSTS)
+    .input(Assumptions.prefault({}))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(jobs.powerJob, input, 'Simulating studies', actor),
+    ),
+};
+
+export const analysisRoutes = { analysis: analysisProcedures };

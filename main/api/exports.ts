@@ -1,32 +1,80 @@
+import { PassThrough } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { exportTable } from '../analysis/export-table.ts';
+import { batchesOf, csvChunks, jsonChunks, sheetOf } from '../analysis/exports/csv.ts';
+import { packageEntries } from '../analysis/exports/data-package.ts';
+import { protocolFileText, readProtocolFile } from '../analysis/exports/protocol-file.ts';
+import { Pseudonyms } from '../analysis/exports/pseudonyms.ts';
+import { writeWhole } from '../analysis/exports/write-whole.ts';
+import { inSnapshot } from '../analysis/reading.ts';
 import { UserError } from '../common/errors.ts';
 import { FileHandle } from '../common/schemas.ts';
 import { quoted } from '../common/words.ts';
 import { defineJob } from '../jobs/job.ts';
-import { refreshAllDaily } from '../observations/daily.ts';
+import { dailyJob, dailyStage } from '../observations/daily.ts';
 import { ANALYSTS, RESEARCHERS, type Actor } from '../rpc/actor.ts';
 import { procedure } from '../rpc/procedure.ts';
+import { openStore } from '../store/open.ts';
 import { audit } from '../study/audit.ts';
+import { isBehind } from '../study/changes.ts';
+import { currentProtocol } from '../study/protocols.ts';
 import { TABLES } from './features.ts';
 
-type ExportRequest = { table: string; path: string; identified: boolean; actor: Actor };
+type ExportRequest = { path: string; identified: boolean; actor: Actor };
 
-const exportJob = defineJob(
+function tableNamed(name: string) {
+  const table = TABLES.find((candidate) => candidate.name === name.toLowerCase());
+  if (table) return table;
+  throw new UserError(
+    `There is no table ${quoted(name)}. The tables are ${TABLES.map((known) => known.name).join(', ')}.`,
+  );
+}
+
+function checkRole(actor: Actor, identified: boolean): void {
+  if (identified && !RESEARCHERS.includes(actor.role))
+    throw new UserError('Your role does not allow identified exports.', 'FORBIDDEN');
+}
+
+const tableJob = defineJob(
   'exports.table',
-  async ({ table: name, path, identified, actor }: ExportRequest, environment) => {
-    const table = TABLES.find((candidate) => candidate.name === name);
-    if (!table)
-      throw new UserError(
-        `There is no table ${quoted(name)}. The tables are ${TABLES.map((known) => known.name).join(', ')}.`,
-      );
-    refreshAllDaily(environment);
-    const acting = { store: environment.store, now: environment.now, actor };
-    const rows = await exportTable(acting, table, path, identified, environment.progress);
-    audit(acting, 'table.exported', undefined, { table: name, identified, rows });
-    return { table: name, rows };
+  async ({ table, path, identified, actor }: ExportRequest & { table: string }, environment) => {
+    const tally = { rows: 0 };
+    await inSnapshot(environment, actor, (acting) => {
+      const sheet = sheetOf(acting, tableNamed(table), identified);
+      return writeWhole(path, csvChunks(sheet, batchesOf(sheet, environment.progress, tally)));
+    });
+    const { store, now } = environment;
+    audit({ store, now, actor }, 'table.exported', undefined, { table, identified, ...tally });
+    return { table, ...tally };
   },
 );
+
+const packageJob = defineJob(
+  'exports.package',
+  async ({ path, identified, keepIds, actor }: ExportRequest & { keepIds: boolean }, environment) => {
+    const { store, now, progress } = environment;
+    const { zipChunks } = await import('../analysis/exports/zip.ts');
+    const tables = await inSnapshot(environment, actor, async (acting) => {
+      const pseudonyms = identified || keepIds ? undefined : new Pseudonyms(acting);
+      const sheets = TABLES.map((table) => sheetOf(acting, table, identified, pseudonyms?.ids));
+      const description = identified
+        ? 'This package identifies people. Do not share it.'
+        : `Names, phone numbers, coordinates and free text are left out. Ids are ${pseudonyms ? 'pseudonyms, drawn for this package alone' : "the study's own"}.`;
+      const { entries, counts } = packageEntries(
+        { title: currentProtocol(store).name, description, createdAt: now },
+        sheets.map((sheet) => pseudonyms?.disguise(sheet) ?? sheet),
+        progress,
+      );
+      await writeWhole(path, zipChunks(entries, now));
+      return counts();
+    });
+    const rows = tables.reduce((total, table) => total + table.rows, 0);
+    audit({ store, now, actor }, 'package.exported', undefined, { identified, keepIds, rows });
+    return { rows, tables };
+  },
+);
+
+const identified = z.boolean().default(false);
 
 const exportProcedures = {
   tables: procedure(ANALYSTS).handler(({ context }) =>
@@ -34,20 +82,62 @@ const exportProcedures = {
   ),
 
   table: procedure(ANALYSTS)
-    .input(z.object({ table: z.string(), file: FileHandle, identified: z.boolean().default(false) }))
-    .handler(({ input: { table, file, identified }, context: { host, actor } }) => {
-      if (identified && !RESEARCHERS.includes(actor.role))
-        throw new UserError('Your role does not allow identified exports.', 'FORBIDDEN');
-      return host.jobs.start(
-        exportJob,
-        { table, identified, path: host.files.resolve(file).path, actor },
-        `Exporting ${table}`,
-        actor,
-      );
+    .input(z.object({ table: z.string(), file: FileHandle, identified }))
+    .handler(({ input: { file, ...input }, context: { host, actor } }) => {
+      checkRole(actor, input.identified);
+      const request = { ...input, path: host.files.resolve(file).path, actor };
+      return host.jobs.start(tableJob, request, `Exporting ${tableNamed(input.table).name}`, actor);
     }),
+
+  /** A table as a stream of text, which touches no disk. */
+  stream: procedure(ANALYSTS)
+    .input(z.object({ table: z.string(), format: z.enum(['csv', 'json']).default('csv'), identified }))
+    .handler(async ({ input, context }) => {
+      checkRole(context.actor, input.identified);
+      const table = tableNamed(input.table);
+      while (isBehind(context.store, dailyStage) && (await context.host.jobs.run(dailyJob, undefined)));
+      audit(context, 'table.exported', undefined, { table: table.name, identified: input.identified });
+
+      async function* chunks() {
+        // Its own connection, because the shared one must stay free to write while the reader dawdles.
+        const store = openStore(context.store.location);
+        const output = new PassThrough({ objectMode: true, highWaterMark: 1 });
+        const writing = store.snapshot(async () => {
+          const sheet = sheetOf({ ...context, store }, table, input.identified);
+          const batches = batchesOf(sheet, () => {});
+          await pipeline((input.format === 'csv' ? csvChunks : jsonChunks)(sheet, batches), output);
+        });
+        const finished = writing.catch((error: Error) => output.destroy(error)).finally(() => store.close());
+        try {
+          yield* output as AsyncIterable<string>;
+        } finally {
+          await finished;
+        }
+      }
+      return chunks();
+    }),
+
+  package: procedure(ANALYSTS)
+    .input(z.object({ file: FileHandle, identified, keepIds: z.boolean().default(false) }))
+    .handler(({ input: { file, ...input }, context: { host, actor } }) => {
+      checkRole(actor, input.identified);
+      const request = { ...input, path: host.files.resolve(file).path, actor };
+      return host.jobs.start(packageJob, request, 'Exporting the data package', actor);
+    }),
+
+  protocol: procedure(ANALYSTS)
+    .input(z.object({ file: FileHandle }))
+    .handler(({ input, context }) =>
+      writeWhole(context.host.files.resolve(input.file).path, [protocolFileText(context.store)]),
+    ),
+
+  /** Changes nothing. Its protocol goes through `protocol.preview` and `protocol.save` like any other change. */
+  readProtocol: procedure(RESEARCHERS)
+    .input(z.object({ file: FileHandle }))
+    .handler(({ input, context }) => readProtocolFile(context.host.files.resolve(input.file))),
 };
 
 export const exportRoutes = { exports: exportProcedures };
 
 /** Apart from the features' own, since these need every feature's tables. */
-export const EXPORT_JOBS = [exportJob];
+export const EXPORT_JOBS = [tableJob, packageJob];

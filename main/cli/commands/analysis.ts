@@ -1,3 +1,108 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Client } from '../../api/router.ts';
+import type { Block } from '../../common/document.ts';
+import type { DailyFigure } from '../../common/measures.ts';
+import { COMPARISON_LABELS } from '../../common/protocol/analysis.ts';
+import { aligned, commaList, wholeNumber, inStudy, withoutStudy, type Session } from '../session.ts';
+import { withTableOptions } from '../table-options.ts';
 
-export function analysisCommands(_program: Command): void {}
+type Input<Name extends keyof Client['analysis']> = NonNullable<Parameters<Client['analysis'][Name]>[0]>;
+
+function decimal(text: string): number {
+  if (!text.trim() || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+const names = (text: string) => (text === 'none' ? [] : commaList(text).filter(Boolean));
+
+function linesOf(block: Block): string[] {
+  if (block.type === 'chart') return [];
+  if (block.type !== 'table') return [block.text, ''];
+  // A reason stands after the aligned cells, so that it does not widen their column.
+  const isShort = (row: string[]) => row.length < block.header.length;
+  const [header, ...rows] = aligned([
+    block.header,
+    ...block.rows.map((row) => (isShort(row) ? row.slice(0, -1) : row)),
+  ]);
+  const reasons = block.rows.map((row) => (isShort(row) ? `  ${row.at(-1)}` : ''));
+  return [block.title, header!, ...rows.map((row, index) => row + reasons[index]), ''];
+}
+
+function show({ print, json }: Session, { blocks, ...result }: { blocks: Block[] }): void {
+  print(result, json ? '' : blocks.flatMap(linesOf).slice(0, -1));
+}
+
+const openStudy = ({ api, folder }: Session) => api.study.open({ folder });
+
+async function phasesOfStudy(session: Session, { measure, ...page }: Partial<Input<'people'>>): Promise<void> {
+  const { api, finish, json } = session;
+  await openStudy(session);
+  const all = await finish(api.analysis.outcomes());
+  const chosen: DailyFigure = measure ?? all.outcomes[0]?.measure ?? 'steps';
+  const wantsPeople = json || measure || page.participant || page.limit;
+  if (!wantsPeople) return show(session, all);
+  const people = await finish(api.analysis.people({ ...page, measure: chosen }));
+  show(session, { ...all, ...people, blocks: [...(page.participant ? [] : all.blocks), ...people.blocks] });
+}
+
+export function analysisCommands(program: Command): void {
+  const analyze = program.command('analyze').description('did it work? On the study, or on a file with no study');
+
+  withTableOptions(analyze.command('phases [file]'))
+    .description('compare phases and arms; a file has the columns case, time, phase and value')
+    .option('--measure <name>', "the daily measure to show person by person, or a file's value column")
+    .option('--participant <id>', 'only this person')
+    .option('--limit <n>', 'only this many people, person by person', wholeNumber)
+    .option('--offset <n>', 'skip this many people first', wholeNumber)
+    .action(
+      withoutStudy(async (session, path: string | undefined, options: Partial<Input<'people'>>) => {
+        if (!path) return phasesOfStudy(session, options);
+        show(session, await session.finish(session.api.analysis.phasesFile({ ...options, file: session.file(path) })));
+      }),
+    );
+
+  withTableOptions(analyze.command('mrt [file]'))
+    .description('estimate the effect of a micro-randomised treatment')
+    .option('--outcome <name>', 'a daily measure of the study, or a column of the file')
+    .option('--moderators <a,b>', 'what the effect may depend on', names)
+    .option('--controls <a,b>', 'covariates, or none (default: the outcome before the decision)', names)
+    .option('--id <column>', "the file's column of people")
+    .option('--treatment <column>', "the file's column of treatment, as 1 or 0")
+    .option('--availability <column>', "the file's column of availability, as 1 or 0")
+    .option('--probability <column|p>', "the file's chance of treatment", (text) => Number(text) || text)
+    .option('--numerator <p>', "where a file's treatment is centred (default: its probability, or 0.5)", decimal)
+    .action(
+      withoutStudy(async (session, path: string | undefined, options: Input<'trials'>) => {
+        const { api, file, finish } = session;
+        if (!path) await openStudy(session);
+        const job = path ? api.analysis.trialFile({ ...options, file: file(path) }) : api.analysis.trials(options);
+        show(session, await finish(job));
+      }),
+    );
+
+  analyze
+    .command('power')
+    .description("simulate the protocol's power and sample size; sizes are in SDs of one person's days")
+    .addOption(
+      new Option('--comparison <kind>', 'the test (default: the primary one)').choices(Object.keys(COMPARISON_LABELS)),
+    )
+    .option('--effect <size>', 'the mean effect (default: 0.3)', decimal)
+    .option('--effect-sd <size>', 'how the effect varies between people (default: 0.3)', decimal)
+    .option('--person-sd <size>', "how people's usual levels vary (default: 1)", decimal)
+    .option('--autocorrelation <r>', 'between neighbouring days (default: 0.3)', decimal)
+    .option('--missing <share>', 'of days (default: 0.15)', decimal)
+    .option('--dropout <share>', 'of people (default: 0.1)', decimal)
+    .option('--novelty <size>', 'a bump that fades (default: 0)', decimal)
+    .option('--decisions-per-day <n>', 'for the proximal test (default: 5)', wholeNumber)
+    .option('--probability <p>', 'of treatment at a decision (default: 0.6)', decimal)
+    .option('--availability <share>', 'of decisions (default: 0.8)', decimal)
+    .option('--people <n>', 'give the power at this size', wholeNumber)
+    .option('--target-power <share>', 'default: 0.8', decimal)
+    .option('--studies <n>', 'how many to simulate (default: 1000)', wholeNumber)
+    .option('--seed <n>', 'default: 1', wholeNumber)
+    .action(
+      inStudy(async (session, options: Input<'power'>) =>
+        show(session, await session.finish(session.api.analysis.power(options))),
+      ),
+    );
+}

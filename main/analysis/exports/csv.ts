@@ -1,0 +1,61 @@
+import { stringify } from 'csv-stringify/sync';
+import { formatCount } from '../../common/words.ts';
+import type { JobEnvironment } from '../../jobs/job.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import type { Cell, ExportTable } from '../../rpc/feature.ts';
+
+const ROWS_PER_CHUNK = 1000;
+
+/** A table that is ready to write. Its rows are produced once, one at a time. */
+export type Sheet = {
+  name: string;
+  description: string;
+  columns: { name: string; description: string }[];
+  rows: () => Iterable<Record<string, Cell>>;
+};
+
+export function sheetOf(acting: Acting, table: ExportTable, identified: boolean, ids?: number[]): Sheet {
+  const uses = Map.groupBy(table.columns(acting.store), ({ name }) => name);
+  const columns = [...uses.values()]
+    .filter((same) => identified || !same.some(({ identifying }) => identifying))
+    .map((same) => same[0]!);
+  return { name: table.name, description: table.description, columns, rows: () => table.rows(acting, ids) };
+}
+
+/** A leading apostrophe keeps a spreadsheet from running text as a formula. A phone number can do no harm. */
+const inert = (text: string) =>
+  /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) && !/^[+-]\d+(\.\d+)?$/.test(text) ? `'${text}` : text;
+
+const lines = (records: Cell[][]) => stringify(records, { cast: { string: inert } });
+
+/** Batches of a sheet's rows, as lists of cells. `tally.rows` counts those produced so far. */
+export function* batchesOf(sheet: Sheet, progress: JobEnvironment['progress'], tally = { rows: 0 }) {
+  const names = sheet.columns.map(({ name }) => name);
+  let batch: Cell[][] = [];
+  for (const row of sheet.rows()) {
+    tally.rows++;
+    if (batch.push(names.map((name) => (Object.hasOwn(row, name) ? row[name] : null))) < ROWS_PER_CHUNK) continue;
+    progress(`Exporting ${sheet.name}: ${formatCount(tally.rows)} rows`);
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+export function* csvChunks({ columns }: Sheet, batches: Iterable<Cell[][]>): Generator<string> {
+  yield lines([columns.map(({ name }) => name)]);
+  for (const batch of batches) yield lines(batch);
+}
+
+/** One array of objects, whose values are the text of the CSV's cells without its guard against formulas. */
+export function* jsonChunks({ columns }: Sheet, batches: Iterable<Cell[][]>): Generator<string> {
+  let opening = '[';
+  for (const batch of batches) {
+    const rows = batch.map((cells) =>
+      Object.fromEntries(columns.map(({ name }, at) => [name, String(cells[at] ?? '')])),
+    );
+    yield opening + JSON.stringify(rows).slice(1, -1);
+    opening = ',';
+  }
+  yield opening === '[' ? '[]\n' : ']\n';
+}

@@ -1,0 +1,81 @@
+import { keyFrom } from '../../common/words.ts';
+import type { JobEnvironment } from '../../jobs/job.ts';
+import type { Cell } from '../../rpc/feature.ts';
+import { batchesOf, csvChunks, type Sheet } from './csv.ts';
+import type { ZipEntry } from './zip.ts';
+
+type FieldType = 'integer' | 'number' | 'date' | 'datetime' | 'string';
+
+function typeOf(cell: string | number): FieldType {
+  if (typeof cell === 'number') return Number.isSafeInteger(cell) ? 'integer' : 'number';
+  if (/^\d{4}-\d\d-\d\d$/.test(cell)) return 'date';
+  return /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(cell) ? 'datetime' : 'string';
+}
+
+/** The narrowest type that holds what a column has had so far, and this cell. */
+function widened(type: FieldType | undefined, cell: Cell): FieldType | undefined {
+  if (type === 'string' || cell === null || cell === undefined || cell === '') return type;
+  const own = typeOf(cell);
+  if (!type || type === own) return own;
+  return typeof cell === 'number' && (type === 'integer' || type === 'number') ? 'number' : 'string';
+}
+
+const READ_ME = `Each file in data/ is a tidy table in UTF-8 CSV, and codebook.csv explains every column.
+An empty cell means no data, not zero. Text that starts like a formula has an apostrophe before it.
+
+R:            frictionless::read_package("datapackage.json") or readr::read_csv("data/NAME.csv")
+Python:       frictionless.Package("datapackage.json") or pandas.read_csv("data/NAME.csv")
+Spreadsheets: import the CSV files as UTF-8.
+`;
+
+export type PackageAbout = { title: string; description: string; createdAt: number };
+
+/** The files of a Frictionless Data Package. `counts` fills with each table's rows as it is written. */
+export function packageEntries(about: PackageAbout, sheets: Sheet[], progress: JobEnvironment['progress']) {
+  const tables = sheets.map((sheet) => ({ sheet, rows: 0, types: [] as (FieldType | undefined)[] }));
+  const fieldsOf = ({ sheet, types }: (typeof tables)[number]) =>
+    sheet.columns.map(({ name, description }, at) => ({ name, type: types[at] ?? 'string', description }));
+
+  const data = tables.map((table) => ({
+    name: `data/${table.sheet.name}.csv`,
+    content: () =>
+      csvChunks(
+        table.sheet,
+        batchesOf(table.sheet, progress, table).map((batch) => {
+          for (const cells of batch) cells.forEach((cell, at) => (table.types[at] = widened(table.types[at], cell)));
+          return batch;
+        }),
+      ),
+  }));
+  const codebook: Sheet = {
+    name: 'codebook',
+    description: '',
+    columns: ['table', 'name', 'type', 'description'].map((name) => ({ name, description: '' })),
+    rows: () => tables.flatMap((table) => fieldsOf(table).map((field) => ({ table: table.sheet.name, ...field }))),
+  };
+  const descriptor = () => ({
+    profile: 'tabular-data-package',
+    name: keyFrom(about.title).replace(/[^a-z\d_]/g, '') || 'study',
+    title: about.title,
+    description: about.description,
+    created: new Date(about.createdAt).toISOString(),
+    resources: tables.map((table) => ({
+      profile: 'tabular-data-resource',
+      name: table.sheet.name,
+      description: table.sheet.description,
+      path: `data/${table.sheet.name}.csv`,
+      format: 'csv',
+      mediatype: 'text/csv',
+      encoding: 'utf-8',
+      rows: table.rows,
+      schema: { fields: fieldsOf(table), missingValues: [''] },
+    })),
+  });
+  const entries: ZipEntry[] = [
+    ...data,
+    { name: 'codebook.csv', content: () => csvChunks(codebook, batchesOf(codebook, progress)) },
+    { name: 'datapackage.json', content: () => [JSON.stringify(descriptor(), null, 2)] },
+    { name: 'README.txt', content: () => [`${about.title}\n\n${about.description}\n\n${READ_ME}`] },
+  ];
+  return { entries, counts: () => tables.map(({ sheet, rows }) => ({ table: sheet.name, rows })) };
+}

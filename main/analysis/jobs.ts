@@ -1,0 +1,45 @@
+import type { Assumptions } from '../common/planning.ts';
+import type { Conventions } from '../imports/tables/conventions.ts';
+import { defineJob } from '../jobs/job.ts';
+import type { Actor } from '../rpc/actor.ts';
+import type { GrantedFile } from '../rpc/files.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import type { PeopleRequest } from './phases/analyse.ts';
+import { inSnapshot } from './reading.ts';
+import type { TrialFileRequest } from './trials/from-file.ts';
+import type { TrialRequest } from './trials/from-study.ts';
+
+// The statistics load on first use, so that other work does not wait for them.
+const phases = () => import('./phases/analyse.ts');
+
+type By<Request> = Request & { actor: Actor };
+
+export const outcomesJob = defineJob('analysis.outcomes', ({ actor }: By<object>, environment) =>
+  inSnapshot(environment, actor, async (acting) => (await phases()).analyseOutcomes(acting, environment.progress)),
+);
+
+export const peopleJob = defineJob('analysis.people', (request: By<PeopleRequest>, environment) =>
+  inSnapshot(environment, request.actor, async (acting) =>
+    (await phases()).analysePage(acting, request, environment.progress),
+  ),
+);
+
+export const phasesFileJob = defineJob(
+  'analysis.phasesFile',
+  async (request: Conventions & { file: GrantedFile; measure?: string }, { progress }) =>
+    (await phases()).analyseFile(request, progress),
+);
+
+export const trialsJob = defineJob('analysis.trials', (request: By<TrialRequest>, environment) =>
+  inSnapshot(environment, request.actor, async (acting) =>
+    (await import('./trials/from-study.ts')).analyseTrials(acting, request, environment.progress),
+  ),
+);
+
+export const trialFileJob = defineJob('analysis.trialFile', async (request: TrialFileRequest, { progress }) =>
+  (await import('./trials/from-file.ts')).analyseTrialFile(request, progress),
+);
+
+export const powerJob = defineJob('analysis.power', async (assumed: Assumptions, { store, progress }) =>
+  (await import('./planning/power.ts')).planPower(currentProtocol(store), assumed, progress),
+);

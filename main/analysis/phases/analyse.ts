@@ -1,0 +1,63 @@
+import type { DailyFigure } from '../../common/measures.ts';
+import type { JobEnvironment } from '../../jobs/job.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import { matchingIds } from '../../study/listing.ts';
+import { requirePerson, type Person } from '../../study/people.ts';
+import { currentProtocol } from '../../study/protocols.ts';
+import { measureName } from '../wording.ts';
+import { caseBlocks, CASES_CHARTED, outcomeBlocks } from './blocks.ts';
+import { analyseCases, type Case } from './cases.ts';
+import { designOf } from './cohort.ts';
+import { readCases } from './from-file.ts';
+import { caseOfPerson, cohortOutcomes, everyone } from './from-study.ts';
+
+type Progress = JobEnvironment['progress'];
+
+export async function analyseFile(request: Parameters<typeof readCases>[0], progress: Progress) {
+  const { cases, measure } = await readCases(request, progress);
+  const analysis = analyseCases(cases.values().map((one, done) => (progress('Comparing', done / cases.length), one)));
+  return { ...analysis, blocks: caseBlocks(analysis, cases.slice(0, CASES_CHARTED), measure, 'Time') };
+}
+
+export function analyseOutcomes(acting: Acting, progress: Progress) {
+  const outcomes = cohortOutcomes(acting, progress);
+  return { outcomes, blocks: outcomeBlocks(designOf(currentProtocol(acting.store)), outcomes) };
+}
+
+/** Single-case results for the given people. Tests across cases are given only when `whole` says that they are all. */
+export function analysePeople(
+  { store, now }: Acting,
+  people: Iterable<Person>,
+  measure: DailyFigure,
+  { whole, nameOf }: { whole: boolean; nameOf?: (person: Person) => string },
+) {
+  const charted: Case[] = [];
+  const analysis = analyseCases(
+    Iterator.from(people).map((person) => {
+      const one = caseOfPerson(store, person, measure, now, nameOf?.(person));
+      if (charted.length < CASES_CHARTED) charted.push(one);
+      return one;
+    }),
+  );
+  if (!whole) analysis.cohort = [];
+  const { reference, treatment } = designOf(currentProtocol(store));
+  const compared = reference && [reference.name, treatment.name];
+  return { ...analysis, blocks: caseBlocks(analysis, charted, measureName(measure), 'Day of the study', compared) };
+}
+
+export type PeopleRequest = { measure: DailyFigure; participant?: string; offset: number; limit?: number };
+
+export function analysePage(
+  acting: Acting,
+  { measure, participant, offset, limit }: PeopleRequest,
+  progress: Progress,
+) {
+  const all = participant ? [requirePerson(acting, participant).id] : matchingIds(acting);
+  const ids = all.slice(offset, limit && offset + limit);
+  const people = everyone(acting, progress, 'Comparing each person', ids);
+  return {
+    measure,
+    people: all.length,
+    ...analysePeople(acting, people, measure, { whole: ids.length === all.length }),
+  };
+}

@@ -1,0 +1,73 @@
+import { isKnown, Moments, type Maybe } from '../stats/inference.ts';
+import { compareGroups, Pairs } from '../stats/means.ts';
+import { nonOverlap } from '../stats/overlap.ts';
+import { randomisationTest, startPoints, type StartPoints } from '../stats/randomisation.ts';
+import { segmentedRegression, type Segment } from '../stats/segmented.ts';
+
+/** One phase of one person: what was observed, when it began, and how many observations were missed. */
+export type CasePhase = Segment & { start: number; missing: number };
+export type Case = { name: string; phases: CasePhase[] };
+
+export const TAU_U_DEFINITION = '(S_AB − S_trendA) / (nA · nB), after Parker et al. (2011)';
+
+function comparePhases(name: string, a: CasePhase, b: CasePhase, starts: Maybe<StartPoints>) {
+  const empty = [a, b].find(({ values }) => values.length === 0);
+  const unavailable = empty && { reason: `The phase ${empty.phase} has no observations.` };
+  const sides = [Moments.of(a.values), Moments.of(b.values)] as const;
+  const overlap = unavailable ?? nonOverlap(a.values, b.values);
+  const means = unavailable ?? compareGroups(...sides, 'observations');
+  const [ranks, sizes] = [isKnown(overlap) ? overlap : undefined, isKnown(means) ? means : undefined];
+  return {
+    case: name,
+    phases: [a.phase, b.phase],
+    n: sides.map(({ n }) => n),
+    missing: [a.missing, b.missing],
+    mean: sides.map(({ summary }) => summary.mean),
+    sd: sides.map(({ summary }) => summary.sd),
+    nap: ranks?.nap.estimate ?? null,
+    tau: ranks?.tau.estimate ?? null,
+    tauU: ranks?.tauU.estimate ?? null,
+    cohenD: sizes?.cohenD.estimate ?? null,
+    hedgesG: sizes?.hedgesG.estimate ?? null,
+    reason: overlap.reason ?? means.reason,
+    overlap,
+    means,
+    randomisation: isKnown(starts) ? randomisationTest([starts]) : starts,
+  };
+}
+export type CaseComparison = ReturnType<typeof comparePhases>;
+
+/** Every pair of neighbouring phases in each case, each case's regression, and each pair across the cases. */
+export function analyseCases(cases: Iterable<Case>) {
+  const comparisons: CaseComparison[] = [];
+  const segmented = [];
+  const across = new Map<string, { phases: string[]; means: Pairs; starts: StartPoints[]; missing: number }>();
+  for (const { name, phases } of cases) {
+    segmented.push({ case: name, ...segmentedRegression(phases) });
+    for (const [index, b] of phases.slice(1).entries()) {
+      const a = phases[index]!;
+      const starts = startPoints(a.values, b.values);
+      const comparison = comparePhases(name, a, b, starts);
+      comparisons.push(comparison);
+
+      const key = JSON.stringify(comparison.phases);
+      if (!across.has(key)) across.set(key, { phases: comparison.phases, means: new Pairs(), starts: [], missing: 0 });
+      const pair = across.get(key)!;
+      pair.missing += a.missing + b.missing;
+      if (!comparison.mean.includes(null)) pair.means.add(comparison.mean[0]!, comparison.mean[1]!);
+      if (isKnown(starts)) pair.starts.push(starts);
+    }
+  }
+  const cohort = Array.from(across.values(), ({ phases, means, starts, missing }) => ({
+    phases,
+    cases: means.first.n,
+    missing,
+    paired: means.test(),
+    randomisation:
+      starts.length > 1
+        ? { ...randomisationTest(starts), cases: starts.length }
+        : { reason: 'Too few cases: a joint randomisation test needs 2.' },
+  }));
+  return { tauUDefinition: TAU_U_DEFINITION, comparisons, segmented, cohort };
+}
+export type CaseAnalysis = ReturnType<typeof analyseCases>;

@@ -1,0 +1,98 @@
+import type { DailyFigure } from '../../common/measures.ts';
+import { TIMED_MEASURES } from '../../common/protocol/analysis.ts';
+import { HOUR, MINUTE, weekdayOf, type Instant } from '../../common/time.ts';
+import { samplesOf } from '../../observations/samples.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import type { Store } from '../../store/store.ts';
+import type { Person } from '../../study/people.ts';
+import { phaseSpans } from '../../study/phases.ts';
+import { entriesOf } from '../../trackers/entries.ts';
+import { measureName } from '../wording.ts';
+
+const RANDOMISED = "purpose GLOB 'rule:*' AND probability > 0 AND probability < 1";
+
+/** The rules that were ever randomised, with the range of their probabilities. */
+export const randomisedRules = (store: Store) =>
+  store.all<{ purpose: string; lowest: number; highest: number }>(
+    `SELECT purpose, min(probability) AS lowest, max(probability) AS highest FROM decisions WHERE ${RANDOMISED} GROUP BY purpose`,
+  );
+
+export type Proximal = { measure: DailyFigure; minutes: number };
+
+export function proximalName({ measure, minutes }: Proximal): string {
+  if (!TIMED_MEASURES.includes(measure)) return `${measureName(measure)} on the day`;
+  return `${measure === 'steps' ? 'log(steps + 0.5)' : 'logged events'} in the next ${minutes} minutes`;
+}
+
+type Amount = { start: Instant; end: Instant; amount: number };
+
+/** Adds up amounts in time order over a window. Windows must be asked for in time order too. */
+function windowTotals(amounts: Amount[]) {
+  let first = 0;
+  return (from: Instant, to: Instant): number => {
+    while (first < amounts.length && amounts[first]!.end < from) first++;
+    let total = 0;
+    for (let index = first; index < amounts.length && amounts[index]!.start < to; index++) {
+      const { start, end, amount } = amounts[index]!;
+      const overlap = Math.max(0, Math.min(end, to) - Math.max(start, from));
+      total += amount * (end > start ? overlap / (end - start) : Number(start >= from));
+    }
+    return total;
+  };
+}
+
+function amountsOf(store: Store, person: Person, measure: DailyFigure, range: { from: Instant; to: Instant }) {
+  if (measure === 'entries')
+    return entriesOf(store, person.id, range).map(({ at }) => ({ start: at, end: at, amount: 1 }));
+  return samplesOf(store, person.id, 'steps', range)
+    .map(({ start, end, values }) => ({ start, end, amount: values[0]! }))
+    .sort((a, b) => a.start - b.start);
+}
+
+/** A person's randomised decisions under one rule, each with its outcome and what was known before it. */
+export function decisionPoints(
+  { store, now }: Acting,
+  person: Person,
+  purpose: string,
+  { measure, minutes }: Proximal,
+) {
+  const decisions = store.all<{ at: Instant; available: number; action: string | null; probability: number }>(
+    `SELECT at, available, action, probability FROM decisions WHERE participant_id = ? AND purpose = ? AND ${RANDOMISED} ORDER BY at`,
+    person.id,
+    purpose,
+  );
+  if (decisions.length === 0) return [];
+  const [span, today, timed] = [minutes * MINUTE, person.local.dayOf(now), TIMED_MEASURES.includes(measure)];
+  const firstDay = phaseSpans(store, person.id)[0]?.fromDay ?? person.local.dayOf(decisions[0]!.at);
+  const daily = new Map(
+    store
+      .all<{ day: number; value: number }>(
+        'SELECT day, value FROM daily WHERE participant_id = ? AND figure = ?',
+        person.id,
+        measure,
+      )
+      .map(({ day, value }) => [day, value]),
+  );
+  const range = { from: decisions[0]!.at - span - 24 * HOUR, to: decisions.at(-1)!.at + span };
+  const amounts = timed ? amountsOf(store, person, measure, range) : [];
+  const [before, after] = [windowTotals(amounts), windowTotals(amounts)];
+  const scaled = (total: number) => (measure === 'steps' ? Math.log(total + 0.5) : total);
+
+  return decisions.map(({ at, available, action, probability }) => {
+    const day = person.local.dayOf(at);
+    // A quiet half hour is a true zero only if the phone reported on that day. Logging nothing is itself an outcome.
+    const known = day < today && at + span <= now && (measure === 'entries' || daily.has(day));
+    return {
+      available: available === 1,
+      treated: action === 'send',
+      probability,
+      outcome: !known ? undefined : timed ? scaled(after(at, at + span)) : daily.get(day),
+      covariates: {
+        before: known && timed ? scaled(before(at - span, at)) : undefined,
+        day_in_study: day - firstDay,
+        hour: (at - person.local.instantOf(day)) / HOUR,
+        weekend: Number(weekdayOf(day) >= 5),
+      } as Record<string, number | undefined>,
+    };
+  });
+}

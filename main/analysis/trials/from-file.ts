@@ -1,0 +1,142 @@
+import { UserError } from '../../common/errors.ts';
+import { quoted } from '../../common/words.ts';
+import { cellAt, columnKey, PARTICIPANT_COLUMN } from '../../imports/tables/columns.ts';
+import { settleConventions, type Conventions } from '../../imports/tables/conventions.ts';
+import { readNumber, type DecimalMark } from '../../imports/tables/numbers.ts';
+import type { Table } from '../../imports/tables/table.ts';
+import type { JobEnvironment } from '../../jobs/job.ts';
+import type { GrantedFile } from '../../rpc/files.ts';
+import { eachRow, numberAt, openDataFile } from '../data-file.ts';
+import { CentredLeastSquares, type TrialPoint } from '../stats/wcls.ts';
+import { numeratorFor, trialBlocks, trialResult } from './result.ts';
+
+const MOST_LEVELS = 12;
+
+export type TrialFileRequest = Conventions & {
+  file: GrantedFile;
+  id?: string;
+  outcome?: string;
+  treatment?: string;
+  availability?: string;
+  /** A column, or one probability for every row. */
+  probability?: string | number;
+  numerator?: number;
+  controls?: string[];
+  moderators: string[];
+};
+
+function flagAt({ header }: Table, cells: string[], column: number): boolean {
+  const written = cells[column] ?? '';
+  if (/^(1([.,]0+)?|true|yes)$/i.test(written)) return true;
+  if (/^(0([.,]0+)?|false|no)$/i.test(written)) return false;
+  throw new UserError(`${header[column]} is ${quoted(written)}. It must be 1 or 0.`);
+}
+
+function columnNamed(table: Table, name: string): number {
+  const column = table.header.map(columnKey).indexOf(columnKey(name));
+  if (column === -1) throw new UserError(`${table.name} has no column ${quoted(name)}.`);
+  return column;
+}
+
+/** A column of numbers is one term. A column of names has a term for each name after the first in the alphabet. */
+function termsOf(name: string, written: Set<string>, mark?: DecimalMark) {
+  const [numbers, words] = [false, true].map((isWord) =>
+    [...written].filter((value) => Math.abs(readNumber(value, mark)) < 1e50 !== isWord),
+  ) as [string[], string[]];
+  if (words.length === 0) return { names: [name], read: (value: string) => [readNumber(value, mark)] };
+  if (numbers.length > 0) throw new UserError(`${name} holds numbers, and also ${quoted(words[0]!)}.`);
+  if (words.length > MOST_LEVELS) throw new UserError(`${name} has over ${MOST_LEVELS} different names.`);
+  if (words.length === 1) throw new UserError(`${name} is always ${quoted(words[0]!)}, so it explains nothing.`);
+  const levels = words.sort().slice(1);
+  return {
+    names: levels.map((level) => `${name}=${level}`),
+    read: (value: string) => levels.map((level) => Number(level === value)),
+  };
+}
+
+export async function analyseTrialFile(request: TrialFileRequest, progress: JobEnvironment['progress']) {
+  const given = (name: unknown, usual: string[]) => (typeof name === 'string' ? [name] : usual);
+  const fixedProbability = typeof request.probability === 'number' ? request.probability : undefined;
+  const { table, columns } = await openDataFile(
+    request.file,
+    {
+      outcome: given(request.outcome, ['outcome', 'proximal outcome', 'logstep_30min', 'y']),
+      participant: given(request.id, PARTICIPANT_COLUMN),
+      treatment: given(request.treatment, ['treatment', 'intervention', 'treated', 'send', 'a']),
+      availability: given(request.availability, ['available', 'avail', 'availability']),
+      probability: given(request.probability, ['probability', 'rand_prob', 'prob']),
+    },
+    [
+      ...(['participant', 'outcome', 'treatment'] as const),
+      ...(fixedProbability === undefined ? (['probability'] as const) : []),
+      ...(request.availability ? (['availability'] as const) : []),
+    ],
+  );
+  const outcome = table.header[columns.outcome!]!;
+  const moderators = [...new Set(request.moderators.map((name) => columnNamed(table, name)))];
+  // The outcome's own value before the decision is the usual covariate, as with logstep_pre30min.
+  const earlier = table.header.filter(
+    (name) => name !== outcome && columnKey(name).replace(/pre|before/, '') === columnKey(outcome),
+  );
+  const controls = [...new Set((request.controls ?? earlier).map((name) => columnNamed(table, name)))].filter(
+    (column) => !moderators.includes(column),
+  );
+  const covariates = [...controls, ...moderators];
+  const { decimalMark } = await settleConventions(
+    table,
+    { dates: [], numbers: [columns.outcome, columns.probability, ...covariates] },
+    request,
+    () => progress(`Reading ${table.name}`),
+  );
+
+  const people = new Map<string, (Omit<TrialPoint, 'controls' | 'moderators'> & { written: string[] })[]>();
+  const seen = covariates.map(() => new Set<string>());
+  let [unavailable, missing, lowest, highest] = [0, 0, 1, 0];
+  await eachRow(table, progress, ({ cells }) => {
+    if (columns.availability !== undefined && !flagAt(table, cells, columns.availability)) {
+      unavailable++;
+      return;
+    }
+    const id = cells[columns.participant!]?.toLowerCase();
+    if (!id) throw new UserError('The participant is empty.');
+    const probability = fixedProbability ?? numberAt(table, cells, columns.probability, decimalMark) ?? 0;
+    if (probability <= 0 || probability >= 1)
+      throw new UserError('At an available decision point, the probability must be above 0 and below 1.');
+    const treated = flagAt(table, cells, columns.treatment!);
+    const value = numberAt(table, cells, columns.outcome, decimalMark);
+    const written = covariates.flatMap((column) => cellAt(cells, column)?.toLowerCase() ?? []);
+    if (value === undefined || written.length < covariates.length) {
+      missing++;
+      return;
+    }
+
+    [lowest, highest] = [Math.min(lowest, probability), Math.max(highest, probability)];
+    written.forEach((cell, index) => seen[index]!.add(cell));
+    if (!people.has(id)) people.set(id, []);
+    people.get(id)!.push({ treated, probability, outcome: value, written });
+  });
+
+  const terms = covariates.map((column, index) => termsOf(table.header[column]!, seen[index]!, decimalMark));
+  const names = terms.flatMap((term) => term.names);
+  const split = terms.slice(0, controls.length).flatMap((term) => term.names).length;
+  const numerator = request.numerator ?? numeratorFor(lowest, highest);
+  const squares = new CentredLeastSquares({
+    controls: names.slice(0, split),
+    moderators: names.slice(split),
+    numerator,
+  });
+  for (const rows of people.values()) {
+    progress('Fitting');
+    squares.addPerson(
+      rows.map(({ written, ...point }) => {
+        const values = terms.flatMap(({ read }, index) => read(written[index]!));
+        return { ...point, controls: values.slice(0, split), moderators: values.slice(split) };
+      }),
+    );
+  }
+  const trial = trialResult(
+    { name: table.name, outcome, standing: 'exploratory', numerator, unavailable, missing },
+    squares,
+  );
+  return { trials: [trial], blocks: trialBlocks(trial) };
+}

@@ -1,0 +1,82 @@
+import { UserError } from '../../common/errors.ts';
+import type { DailyFigure } from '../../common/measures.ts';
+import { DECISION_COVARIATES, standingOfResult, TIMED_MEASURES } from '../../common/protocol/analysis.ts';
+import type { Protocol } from '../../common/protocol/protocol.ts';
+import { quoted } from '../../common/words.ts';
+import type { JobEnvironment } from '../../jobs/job.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import type { Person } from '../../study/people.ts';
+import { currentProtocol } from '../../study/protocols.ts';
+import { everyone } from '../phases/from-study.ts';
+import { CentredLeastSquares, type TrialPoint } from '../stats/wcls.ts';
+import { text } from '../wording.ts';
+import { decisionPoints, proximalName, randomisedRules } from './decision-points.ts';
+import { numeratorFor, trialBlocks, trialResult } from './result.ts';
+
+export type TrialRequest = { outcome?: DailyFigure; controls?: string[]; moderators: string[] };
+
+type Term = { name: string; read: (covariates: Record<string, number | undefined>, person: Person) => unknown };
+
+/** A choice attribute has a term for each option after its first. */
+function termsFor({ attributes }: Protocol, name: string): Term[] {
+  if (Object.hasOwn(DECISION_COVARIATES, name)) return [{ name, read: (covariates) => covariates[name] }];
+  const usable = attributes.filter(({ type }) => type !== 'text');
+  const attribute = usable.find(({ key }) => key === name);
+  if (!attribute) {
+    const known = [...Object.keys(DECISION_COVARIATES), ...usable.map(({ key }) => key)];
+    throw new UserError(`There is no covariate ${quoted(name)}. Use ${known.join(', ')}.`);
+  }
+  if (attribute.type === 'number') return [{ name, read: (_, person) => person.attributes[name] }];
+  return attribute.choices!.slice(1).map((choice) => ({
+    name: `${name}=${choice}`,
+    read: (_, person) => person.attributes[name] && Number(person.attributes[name] === choice),
+  }));
+}
+
+/** The declared proximal outcomes, or else steps. */
+export function proximalMeasures({ analysis }: Protocol): DailyFigure[] {
+  const declared = analysis.primary.filter(({ comparison }) => comparison === 'proximal');
+  return declared.length > 0 ? declared.map(({ measure }) => measure) : ['steps'];
+}
+
+/** The effect of each micro-randomised rule in the decision log, by the draw and not by what was delivered. */
+export function analyseTrials(acting: Acting, request: TrialRequest, progress: JobEnvironment['progress']) {
+  const protocol = currentProtocol(acting.store);
+  const moderators = [...new Set(request.moderators)].flatMap((name) => termsFor(protocol, name));
+  const measures = request.outcome ? [request.outcome] : proximalMeasures(protocol);
+
+  const trials = randomisedRules(acting.store).flatMap(({ purpose, lowest, highest }) =>
+    measures.map((measure) => {
+      const proximal = { measure, minutes: protocol.analysis.proximalMinutes };
+      const controls = [...new Set(request.controls ?? (TIMED_MEASURES.includes(measure) ? ['before'] : []))]
+        .filter((name) => !request.moderators.includes(name))
+        .flatMap((name) => termsFor(protocol, name));
+      const numerator = numeratorFor(lowest, highest);
+      const namesOf = (terms: Term[]) => terms.map(({ name }) => name);
+      const squares = new CentredLeastSquares({
+        controls: namesOf(controls),
+        moderators: namesOf(moderators),
+        numerator,
+      });
+
+      let [unavailable, missing] = [0, 0];
+      for (const person of everyone(acting, progress, 'Reading decisions')) {
+        const points: TrialPoint[] = [];
+        for (const { available, covariates, outcome, ...draw } of decisionPoints(acting, person, purpose, proximal)) {
+          const valuesOf = (terms: Term[]) => terms.map(({ read }) => read(covariates, person) as number);
+          const values = { controls: valuesOf(controls), moderators: valuesOf(moderators) };
+          if (!available) unavailable++;
+          else if (![outcome, ...values.controls, ...values.moderators].every(Number.isFinite)) missing++;
+          else points.push({ ...draw, ...values, outcome: outcome! });
+        }
+        squares.addPerson(points);
+      }
+      const asDeclared = moderators.length === 0 && !request.controls;
+      const standing = asDeclared ? standingOfResult(protocol.analysis, measure, 'proximal') : 'exploratory';
+      const name = `Rule ${purpose.slice('rule:'.length)}`;
+      return trialResult({ name, outcome: proximalName(proximal), standing, numerator, unavailable, missing }, squares);
+    }),
+  );
+  const none = [text('No rule has made a randomised decision yet. Give a rule a probability below 1 in the protocol.')];
+  return { trials, blocks: trials.length > 0 ? trials.flatMap(trialBlocks) : none };
+}
