@@ -195,7 +195,9 @@ export const segmentProcedures = {
 
 export const auditProcedures = {
   list: procedure(RESEARCHERS)
-    .input(Page.extend({ participant: ParticipantCode.optional() }).prefault({}))
+    .input(
+      Page.extend({ participant: ParticipantCode.optional(), search: z.string().max(200).optional() }).prefault({}),
+    )
     .handler(({ input: { participant, ...page }, context }) =>
       auditPage(context.store, page, participant === undefined ? undefined : requirePerson(context, participant).id),
     ),

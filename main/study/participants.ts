@@ -9,6 +9,7 @@ import type { Store } from '../store/store.ts';
 import { audit } from './audit.ts';
 import { markStale } from './changes.ts';
 import { recordConsent } from './consent.ts';
+import { wasErased } from './erased.ts';
 import { searchable } from './listing.ts';
 import type { Person } from './people.ts';
 import { phaseSpans, plan, replan } from './phases.ts';
@@ -25,13 +26,19 @@ export type Details = {
   attributes?: Record<string, AttributeValue | null>;
 };
 
+export function checkNotErased(store: Store, code: string): void {
+  if (wasErased(store, 'code', code)) throw new UserError('This id was erased and cannot be used again.', 'CONFLICT');
+}
+
 /** The internal id for a code, whether or not that person has been enrolled yet. */
 export function reserveId(store: Store, code: string): number {
-  return store.write(
-    () =>
+  return store.write(() => {
+    checkNotErased(store, code);
+    return (
       store.value<number>('SELECT id FROM participant_keys WHERE code = ?', code) ??
-      store.run('INSERT INTO participant_keys (code) VALUES (?)', code).id,
-  );
+      store.run('INSERT INTO participant_keys (code) VALUES (?)', code).id
+    );
+  });
 }
 
 function mergedAttributes(protocol: Protocol, current: AttributeValues, changes: Details['attributes'] = {}) {

@@ -12,8 +12,8 @@ import { currentProtocol } from './protocols.ts';
 export function rowsByPerson(
   rowsOf: (store: Store, person: Person, now: Instant, acting: Acting) => Iterable<Record<string, Cell>>,
 ): ExportTable['rows'] {
-  return function* (acting) {
-    for (const person of peopleByIds(acting.store, matchingIds(acting))) {
+  return function* (acting, ids) {
+    for (const person of peopleByIds(acting.store, ids ?? matchingIds(acting))) {
       for (const row of rowsOf(acting.store, person, acting.now, acting))
         yield Object.assign(row, { participant: person.code });
     }

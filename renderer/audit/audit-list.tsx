@@ -8,10 +8,12 @@ import { Loaded } from '../components/states.tsx';
 
 const inWords = (name: string) => name.replace(/[._-]|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
 
-export function AuditList({ participant }: { participant?: string }) {
+export function AuditList({ participant, search }: { participant?: string; search?: string }) {
   const [page, setPage] = useState(1);
   return (
-    <Loaded query={useQuery(rpc.audit.list.queryOptions({ input: { participant, ...pageOf(page) }, ...keepingRows }))}>
+    <Loaded
+      query={useQuery(rpc.audit.list.queryOptions({ input: { participant, search, ...pageOf(page) }, ...keepingRows }))}
+    >
       {({ rows, total }) => (
         <>
           <DataTable

@@ -6,7 +6,13 @@ import type { Acting } from '../../rpc/actor.ts';
 import type { Store } from '../../store/store.ts';
 import { audit } from '../../study/audit.ts';
 import { latestConsent } from '../../study/consent.ts';
-import { addParticipant, changedFields, setStatus, updateParticipant } from '../../study/participants.ts';
+import {
+  addParticipant,
+  changedFields,
+  checkNotErased,
+  setStatus,
+  updateParticipant,
+} from '../../study/participants.ts';
 import { personByCode, personById, type Person } from '../../study/people.ts';
 import { currentProtocol } from '../../study/protocols.ts';
 import { addBadRow, type BadRow } from '../report.ts';
@@ -62,6 +68,7 @@ export async function readRoster(
       const code = rosterCode(row.cells, columns);
       const [key, line] = [code.toLowerCase(), row.line];
       const person = personByCode(store, code);
+      if (!person) checkNotErased(store, code);
       const stops = stopsIn(row.cells, columns);
       if (person?.status === 'withdrawn') {
         if (stops.status !== 'withdrawn')

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { testStudy } from '../../../test/support/study.ts';
+import { keyedHash } from '../../study/erased.ts';
 
 const CLEAN =
   'id,name,phone,timezone,start_date,sms_consent,weight\n007,Zoë Alder,+447400123456,Europe/London,2024-01-31,yes,70.5\np2,,,,2024-02-01,no,\n';
@@ -92,6 +93,16 @@ test('a no, a pause or a withdrawal counts, even in a bad row', async () => {
     'd withdrawn true',
     'e active false',
   ]);
+});
+
+test('an erased id is a bad row', async () => {
+  await using study = await testStudy();
+  study.store.run('INSERT INTO erased (hash) VALUES (?)', keyedHash(study.store, 'code', 'gone'));
+  expect(await study.roster('id\nGone\nhere\n')).toMatchObject({
+    added: 1,
+    badRows: [{ line: 2, reason: expect.stringMatching(/erased/) }],
+  });
+  await expect(study.api.participants.add({ id: 'gone' })).rejects.toThrow(/erased/);
 });
 
 test('columns are found as people head them, and can be named', async () => {
