@@ -1,5 +1,5 @@
 import { OUTCOME_FIGURES } from './outcomes.ts';
-import type { Instant } from './time.ts';
+import type { Instant, LocalTime, WallTime } from './time.ts';
 
 /** What a protocol can collect. `entries` are event logs and tracker entries. */
 export const DATA_KINDS = [
@@ -62,13 +62,16 @@ export const MEASURES = {
   distance: { label: 'Distance', kind: 'activity', merge: 'amount', required: 1, columns: [['metres', 0, 1_000_000]] },
   active_minutes: { label: 'Active minutes', kind: 'activity', merge: 'amount', required: 1, columns: [['minutes', 0, 1500]] },
   active_energy: { label: 'Active energy', kind: 'activity', merge: 'amount', required: 1, columns: [['kcal', 0, 20_000]] },
+  /** Resting and active energy together. */
+  total_energy: { label: 'Energy burned', kind: 'activity', merge: 'amount', required: 1, columns: [['kcal', 0, 30_000]] },
   /** Labelled with a travel mode, as the phone judged it. */
   travel: { label: 'Travel modes', kind: 'activity', merge: 'session', required: 0, columns: [['metres', 0, 40_000_000]] },
   /** Labelled with the activity, in lower case. */
   workout: { label: 'Workouts', kind: 'workouts', merge: 'session', required: 1, columns: [['minutes', 0, 10_080], ['kcal', 0, 50_000], ['metres', 0, 5_000_000]] },
-  /** Labelled `in_bed`, `awake`, `asleep`, `light`, `deep` or `rem`. */
-  sleep: { label: 'Sleep', kind: 'sleep', merge: 'point', required: 0, columns: [] },
+  /** Labelled `in_bed`, `awake`, `asleep`, `light`, `deep` or `rem`. It has minutes asleep where the source totals the night. */
+  sleep: { label: 'Sleep', kind: 'sleep', merge: 'point', required: 0, columns: [['minutes', 0, 1500]] },
   heart_rate: { label: 'Heart rate', kind: 'heart_rate', merge: 'point', required: 1, columns: [['bpm', 15, 300]] },
+  resting_heart_rate: { label: 'Resting heart rate', kind: 'heart_rate', merge: 'point', required: 1, columns: [['bpm', 15, 300]] },
   weight: { label: 'Weight', kind: 'weight', merge: 'point', required: 1, columns: [['kg', 1, 650]] },
   /** Labelled with the food's name, where the source has one. */
   food: { label: 'Food', kind: 'food', merge: 'item', required: 0, columns: [['kcal', 0, 50_000], ['meal', 0, 4], grams('protein_g'), grams('fat_g'), grams('carb_g'), grams('fibre_g'), grams('sugar_g'), ['sodium_mg', 0, 500_000]] },
@@ -89,7 +92,12 @@ export type Sample = {
   end: Instant;
   values: number[];
   label?: string;
+  /** Milliseconds ahead of UTC, where the record itself says which day it belongs to. */
+  offset?: number;
 };
+
+export const wallTimeOf = ({ start, offset }: Pick<Sample, 'start' | 'offset'>, local: LocalTime): WallTime =>
+  offset === undefined ? local.wallTime(start) : start + offset;
 
 /** The daily figures that come straight from samples and entries. */
 export const TOTAL_FIGURES = {
@@ -104,7 +112,32 @@ export const TOTAL_FIGURES = {
   sleep_minutes: { label: 'Sleep', unit: 'min' },
   heart_rate_bpm: { label: 'Mean heart rate', unit: 'bpm' },
   weight_kg: { label: 'Weight', unit: 'kg' },
+  resting_heart_rate_bpm: { label: 'Resting heart rate', unit: 'bpm' },
+  total_kcal: { label: 'Energy burned, with resting', unit: 'kcal' },
+  travel_m: { label: 'Distance travelled, by any means', unit: 'm' },
+  protein_g: { label: 'Protein', unit: 'g' },
+  fat_g: { label: 'Fat', unit: 'g' },
+  carb_g: { label: 'Carbohydrate', unit: 'g' },
+  fibre_g: { label: 'Fibre', unit: 'g' },
+  sugar_g: { label: 'Sugar', unit: 'g' },
+  sodium_mg: { label: 'Sodium', unit: 'mg' },
+  location_minutes: { label: 'Minutes with a position', unit: 'min' },
+  visits: { label: 'Reported visits', unit: 'visits' },
+  motion_minutes: { label: 'Minutes with motion readings', unit: 'min' },
 } as const;
+
+/** The figures that show a kind of data to be present on a day, the most telling first. */
+export const KIND_FIGURES: Record<DataKind, (keyof typeof TOTAL_FIGURES)[]> = {
+  entries: ['entries'],
+  activity: ['steps', 'distance_m', 'active_minutes', 'active_kcal'],
+  workouts: ['workout_minutes'],
+  sleep: ['sleep_minutes'],
+  heart_rate: ['heart_rate_bpm', 'resting_heart_rate_bpm'],
+  weight: ['weight_kg'],
+  food: ['food_kcal'],
+  location: ['location_minutes', 'visits'],
+  motion: ['motion_minutes'],
+};
 
 export const DAILY_FIGURES = { ...TOTAL_FIGURES, ...OUTCOME_FIGURES };
 

@@ -7,18 +7,35 @@ import type { Acting } from '../rpc/actor.ts';
 import { addParticipant, reserveId } from '../study/participants.ts';
 import { canSee, personByCode, personById } from '../study/people.ts';
 import { currentProtocol } from '../study/protocols.ts';
-import { beginImport, revealImport } from './ledger.ts';
+import { beginImport, otherOwnerOf, recordFile, revealImport } from './ledger.ts';
 import type { PersonSink, Sink } from './reader.ts';
-import { addBadRow, describeBadRow, type ImportReport } from './report.ts';
+import { addBadRow, describeBadRow, type FailedFile, type ImportReport } from './report.ts';
 import { RecordWriter } from './writer.ts';
 
-export type IntakeOptions = { participant?: string; tracker?: string; enroll?: boolean; allDates?: boolean };
+export type IntakeOptions = {
+  /** Only this person's records are taken. */
+  participant?: string;
+  /** Whose the files without ids are, where no participant is given. */
+  owner?: string;
+  tracker?: string;
+  enroll?: boolean;
+  allDates?: boolean;
+};
 
 type LeftOut = Omit<ImportReport['leftOut'][number], 'count'>;
 /** Someone named in the import. `refusal` says why none of their records are kept. */
-type Subject = { code: string; id?: number; local: LocalTime; keepFrom: Instant; first: Instant; refusal?: LeftOut };
+type Subject = {
+  code: string;
+  id?: number;
+  local: LocalTime;
+  keepFrom: Instant;
+  first: Instant;
+  last: Instant;
+  refusal?: LeftOut;
+};
 
 const DAYS_KEPT_BEFORE_START = 30;
+const UNREAD_FILES_LISTED = 200;
 const EARLIEST_POSSIBLE = Date.UTC(1990, 0, 1);
 /** Allows for a phone whose clock or zone is a little wrong. */
 const LATEST_AHEAD = 2 * DAY;
@@ -30,14 +47,19 @@ const TOO_EARLY: LeftOut = {
 function impossibleValue({ measure, start, end, values }: Sample): string | undefined {
   const { label, columns, required } = MEASURES[measure];
   if (!(end >= start)) return `${label}: it ends before it starts, or has no end.`;
+  if (measure === 'location' && values[0] === 0 && values[1] === 0)
+    return `${label}: 0, 0 is what a phone writes when it has no position.`;
   for (let index = 0; index < columns.length; index++) {
-    const [name, min, max] = columns[index]!;
+    const column = columns[index]!;
     const value = values[index] ?? NaN;
-    if (value < min || value > max || (index < required && Number.isNaN(value)))
-      return `${label}: ${value} is not a possible value for ${name}.`;
+    if (value < column[1] || value > column[2] || (index < required && Number.isNaN(value)))
+      return `${label}: ${Number.isNaN(value) ? 'a blank' : value} is not a possible value for ${column[0]}.`;
   }
   return undefined;
 }
+
+/** A file being read. It is `personal` once it has given its owner something that two people would not share, as they might a month of zeros. */
+type FileState = { name: string; gave: boolean; personal?: Subject; fingerprint?: string };
 
 /** One import under way. It decides what is kept, and nothing that it writes counts until `finish`. */
 export class Intake {
@@ -48,6 +70,7 @@ export class Intake {
   readonly #collected: Set<DataKind>;
   readonly #writer: RecordWriter;
   readonly #subjects = new Map<string, Subject>();
+  readonly #files: FileState[] = [];
   readonly #leftOut = new Map<string, ImportReport['leftOut'][number]>();
   readonly #bad: Pick<ImportReport, 'badRowCount' | 'badRows'> = { badRowCount: 0, badRows: [] };
 
@@ -64,27 +87,46 @@ export class Intake {
   sinkFor(file: { name: string }): Sink {
     const reject = (reason: string, line?: number) => addBadRow(this.#bad, { file: file.name, line, reason });
     const sinks = new Map<string | undefined, PersonSink>();
+    const state: FileState = { name: file.name, gave: false };
+    this.#files.push(state);
     this.#writer.startFile();
     return {
       reject,
-      leaveOut: (reason) => this.#leaveOut({ reason }),
+      hasOwner: (this.#options.participant ?? this.#options.owner) !== undefined,
+      leaveOut: (reason, count) => this.#leaveOut({ reason }, count),
+      endFile: (fingerprint) => {
+        state.fingerprint = fingerprint;
+        this.#checkOwner(state);
+      },
       person: (code) => {
         let sink = sinks.get(code);
-        if (!sink) sinks.set(code, (sink = this.#personSink(this.#subject(code, file.name), reject)));
+        if (!sink)
+          sinks.set(code, (sink = this.#personSink(this.#subject(code, file.name), reject, state, code === undefined)));
         return sink;
       },
     };
   }
 
-  finish(unreadFiles: string[] = []): ImportReport {
+  /** Whether any record was taken from this file, or from one inside it. */
+  tookFrom(name: string): boolean {
+    return this.#files.some((file) => file.gave && (file.name === name || file.name.startsWith(`${name}/`)));
+  }
+
+  finish(unreadFiles: string[] = [], failedFiles: FailedFile[] = []): ImportReport {
     const { store } = this.#acting;
     const counts = this.#writer.finish();
     const leftOut = [...this.#leftOut.values()].sort((a, b) => b.count - a.count);
     if (counts.taken + counts.alreadyThere === 0)
-      throw new UserError(`Nothing in ${this.#name} could be used. ${this.#whyEmpty(leftOut)}`);
+      throw new UserError(
+        `Nothing in ${this.#name} could be used. ${failedFiles[0]?.reason ?? this.#whyEmpty(leftOut)}`,
+      );
 
     const subjects = [...this.#subjects.values()].filter(({ id }) => id !== undefined);
+    const personalFiles = this.#files.filter(({ personal, fingerprint }) => personal && fingerprint);
+    store.bulk(personalFiles, ({ personal, fingerprint }) => recordFile(store, this.id, personal!.id!, fingerprint!));
     return store.write(() => {
+      // Again, because an import beside this one may have finished meanwhile.
+      for (const file of personalFiles) this.#checkOwner(file);
       const newcomers = subjects.filter(({ id }) => !personById(store, id!));
       for (const { code } of newcomers) addParticipant(this.#acting, code, {}, 'import');
       const report = {
@@ -93,13 +135,27 @@ export class Intake {
         ...this.#bad,
         participants: subjects.length,
         enrolled: newcomers.length,
-        unreadFiles,
+        unreadFiles: unreadFiles.slice(0, UNREAD_FILES_LISTED),
+        failedFiles,
       };
-      // A day early, because an interval can change its neighbours' share across midnight.
-      const firstDays = new Map<number, Day>(subjects.map(({ id, local, first }) => [id!, local.dayOf(first) - 1]));
-      revealImport(this.#acting, this.id, firstDays, report);
+      // Two days early, because a record can have a zone of its own, and can change its neighbours' share across midnight.
+      const spans = new Map<number, [Day, Day]>(
+        subjects.map(({ id, local, first, last }) => [id!, [local.dayOf(first) - 2, local.dayOf(last)]]),
+      );
+      revealImport(this.#acting, this.id, spans, report);
       return report;
     });
+  }
+
+  #checkOwner({ name, personal, fingerprint }: FileState): void {
+    const { store, actor } = this.#acting;
+    const otherId = personal && otherOwnerOf(store, fingerprint!, personal.id!);
+    if (otherId === undefined) return;
+    const other = personById(store, otherId);
+    const whom = other && canSee(actor, other) ? quoted(other.code) : 'someone else';
+    throw new UserError(
+      `${name} was already imported for ${whom}, byte for byte. If that was the mistake, undo that import first.`,
+    );
   }
 
   #whyEmpty(leftOut: ImportReport['leftOut']): string {
@@ -112,15 +168,15 @@ export class Intake {
     return `${main.reason}: ${countOf(main.count, 'record')}.${main.remedy ? remedies[main.remedy] : ''}`;
   }
 
-  #leaveOut(leftOut: LeftOut): void {
+  #leaveOut(leftOut: LeftOut, count = 1): void {
     const counted = this.#leftOut.get(leftOut.reason);
-    if (counted) counted.count++;
-    else this.#leftOut.set(leftOut.reason, { ...leftOut, count: 1 });
+    if (counted) counted.count += count;
+    else this.#leftOut.set(leftOut.reason, { ...leftOut, count });
   }
 
   #subject(codeInFile: string | undefined, fileName: string): Subject {
-    const { participant, enroll, allDates } = this.#options;
-    const code = codeInFile ?? participant;
+    const { participant, owner, enroll, allDates } = this.#options;
+    const code = codeInFile ?? participant ?? owner;
     if (code === undefined) throw new UserError(`${fileName} does not say whose data it is. Choose the participant.`);
     const known = this.#subjects.get(code.toLowerCase());
     if (known) return known;
@@ -131,7 +187,7 @@ export class Intake {
     const local = person?.local ?? new LocalTime(currentProtocol(store).timezone);
     const keepFrom =
       allDates || person?.startDay == null ? -Infinity : local.instantOf(person.startDay - DAYS_KEPT_BEFORE_START);
-    const subject: Subject = { code, local, keepFrom, first: Infinity };
+    const subject: Subject = { code, local, keepFrom, first: Infinity, last: -Infinity };
     if (participant !== undefined && code.toLowerCase() !== participant.toLowerCase()) {
       subject.refusal = { reason: `For ids other than ${quoted(participant)}` };
     } else if (person?.status === 'withdrawn') {
@@ -149,7 +205,7 @@ export class Intake {
     return subject;
   }
 
-  #personSink(subject: Subject, reject: Sink['reject']): PersonSink {
+  #personSink(subject: Subject, reject: Sink['reject'], file: FileState, isOwner: boolean): PersonSink {
     const keeps = (kind: DataKind, at: Instant, line: number | undefined, problem?: string): boolean => {
       if (subject.refusal) this.#leaveOut(subject.refusal);
       else if (!this.#collected.has(kind))
@@ -162,6 +218,8 @@ export class Intake {
       else {
         subject.id ??= reserveId(this.#acting.store, subject.code);
         subject.first = Math.min(subject.first, at);
+        subject.last = Math.max(subject.last, at);
+        file.gave = true;
         return true;
       }
       return false;
@@ -169,11 +227,14 @@ export class Intake {
     return {
       local: subject.local,
       sample: (sample, line) => {
-        if (keeps(MEASURES[sample.measure].kind, sample.start, line, impossibleValue(sample)))
-          this.#writer.addSample(subject.id!, sample);
+        if (!keeps(MEASURES[sample.measure].kind, sample.start, line, impossibleValue(sample))) return;
+        this.#writer.addSample(subject.id!, sample);
+        if (isOwner && sample.values[0] !== 0) file.personal = subject;
       },
       entry: (at, fields, line) => {
-        if (keeps('entries', at, line)) this.#writer.addEntry(subject.id!, at, fields);
+        if (!keeps('entries', at, line)) return;
+        this.#writer.addEntry(subject.id!, at, fields);
+        if (isOwner) file.personal = subject;
       },
     };
   }

@@ -1,38 +1,75 @@
 import { UserError } from '../common/errors.ts';
-import { defineJob } from '../jobs/job.ts';
+import { defineJob, type JobEnvironment } from '../jobs/job.ts';
 import { refreshAllDaily } from '../observations/daily.ts';
 import type { Actor } from '../rpc/actor.ts';
 import type { GrantedFile } from '../rpc/files.ts';
 import { Intake, type IntakeOptions } from './intake.ts';
 import { abandonedImports, clearImport, hideImport } from './ledger.ts';
-import { readInto } from './read.ts';
-import type { ImportReport } from './report.ts';
+import { UnknownFormat, Walk } from './read.ts';
+import { eventLog } from './readers/event-log.ts';
+import { READERS } from './readers/index.ts';
+import type { FailedFile, ImportReport } from './report.ts';
 import type { Conventions } from './tables/conventions.ts';
 
-export type ImportOutcome = { name: string; importId?: number; report?: ImportReport; error?: string };
+export type ImportOutcome = {
+  name: string;
+  importId?: number;
+  report?: ImportReport;
+  error?: string;
+  canBeMapped?: boolean;
+};
 
-type ImportRequest = IntakeOptions & Conventions & { files: GrantedFile[]; actor: Actor };
+type ImportOptions = IntakeOptions & Conventions & { actor: Actor };
+type OwnedFile = GrantedFile & Pick<IntakeOptions, 'owner'>;
 
-/** Each file, folder or zip is one import, which counts whole or not at all. A bad one does not stop the others. */
-export const importJob = defineJob('imports.run', async ({ files, actor, ...options }: ImportRequest, environment) => {
-  const { store, now, progress } = environment;
-  // Otherwise their hidden rows would be reported as already there.
-  for (const id of abandonedImports(store)) clearImport(store, id);
-  const outcomes: ImportOutcome[] = [];
-  for (const granted of files) {
-    const intake = new Intake({ store, actor, now }, granted.name, options);
+async function importOne(
+  granted: OwnedFile,
+  { actor, ...options }: ImportOptions,
+  { store, now, progress }: JobEnvironment,
+): Promise<ImportOutcome> {
+  const { name, owner } = granted;
+  // Naming a tracker says that the table is an event log, whatever else it holds.
+  const readers = [...READERS, ...(options.tracker ? [eventLog] : [])];
+  for (let skip: FailedFile[] = []; ;) {
+    const intake = new Intake({ store, actor, now }, name, { ...options, owner });
     try {
-      const unread = await readInto((file) => intake.sinkFor(file), granted, options, progress);
-      outcomes.push({ name: granted.name, importId: intake.id, report: intake.finish(unread) });
+      const walk = await new Walk({
+        sinkFor: (file) => intake.sinkFor(file),
+        conventions: options,
+        progress,
+        readers,
+        skip,
+      }).run(granted);
+      if (!walk.failed.some(({ file }) => intake.tookFrom(file)))
+        return { name, importId: intake.id, report: intake.finish(walk.unread, walk.failed) };
+      // Part of a bad file was taken before it failed, so the others are read again without it.
+      clearImport(store, intake.id);
+      skip = walk.failed;
     } catch (error) {
       clearImport(store, intake.id);
       if (!(error instanceof UserError) || error.code === 'CANCELLED') throw error;
-      outcomes.push({ name: granted.name, error: error.message });
+      return { name, error: error.message, canBeMapped: error instanceof UnknownFormat && error.isTable };
     }
   }
-  refreshAllDaily(environment);
-  return outcomes;
-});
+}
+
+/** Each file, folder or zip is one import. A bad one does not stop the others. */
+export const importJob = defineJob(
+  'imports.run',
+  async ({ files, ...options }: ImportOptions & { files: OwnedFile[] }, environment) => {
+    const { store } = environment;
+    // Otherwise their hidden rows would be reported as already there.
+    for (const id of abandonedImports(store)) clearImport(store, id);
+    const outcomes: ImportOutcome[] = [];
+    for (const [index, granted] of files.entries()) {
+      const progress: JobEnvironment['progress'] = (message, fraction = 0) =>
+        environment.progress(message, (index + fraction) / files.length);
+      outcomes.push(await importOne(granted, options, { store, now: environment.now, progress }));
+    }
+    refreshAllDaily(environment);
+    return outcomes;
+  },
+);
 
 export const undoJob = defineJob('imports.undo', ({ id, actor }: { id: number; actor: Actor }, environment) => {
   hideImport({ store: environment.store, now: environment.now, actor }, id);

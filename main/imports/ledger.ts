@@ -17,11 +17,11 @@ export function beginImport({ store, actor, now }: Acting, name: string): number
   return store.run(sql, thisProcess, name, actor.name, now).id;
 }
 
-/** The one commit that makes an import count. `firstDays` has the earliest day of each person in it. */
+/** The one commit that makes an import count. `spans` has the first and last day of each person in it. */
 export function revealImport(
   acting: Acting,
   importId: number,
-  firstDays: Map<number, Day>,
+  spans: Map<number, [first: Day, last: Day]>,
   report: ImportReport,
 ): void {
   const { store } = acting;
@@ -32,8 +32,8 @@ export function revealImport(
       importId,
     );
     if (changes === 0) throw new UserError('The import was cleared away before it finished. Import the file again.');
-    for (const [participantId, day] of firstDays) {
-      store.run('INSERT INTO import_participants VALUES (?, ?, ?)', importId, participantId, day);
+    for (const [participantId, [day, lastDay]] of spans) {
+      store.run('INSERT INTO import_participants VALUES (?, ?, ?, ?)', importId, participantId, day, lastDay);
       markStale(store, participantId, day);
     }
     audit(acting, 'import.finished', undefined, {
@@ -44,11 +44,26 @@ export function revealImport(
   });
 }
 
+/** Whether a file with this fingerprint counts as somebody else's. */
+export function otherOwnerOf(store: Store, fingerprint: string, participantId: number): number | undefined {
+  return store.value<number>(
+    `SELECT participant_id FROM import_files f JOIN imports i ON i.id = f.import_id
+     WHERE fingerprint = ? AND participant_id != ? AND i.state = 'done'`,
+    fingerprint,
+    participantId,
+  );
+}
+
+export function recordFile(store: Store, importId: number, participantId: number, fingerprint: string): void {
+  store.run('INSERT OR IGNORE INTO import_files VALUES (?, ?, ?)', participantId, fingerprint, importId);
+}
+
 /** Removes the rows of an import that is already hidden. One that never finished leaves no trace. */
 export function clearImport(store: Store, importId: number): void {
   deleteEntriesOfImport(store, importId);
   deletePacksOfImport(store, importId);
   store.write(() => {
+    store.run('DELETE FROM import_files WHERE import_id = ?', importId);
     store.run("UPDATE imports SET state = 'undone' WHERE id = ? AND state = 'undoing'", importId);
     store.run("DELETE FROM imports WHERE id = ? AND state = 'reading'", importId);
     store.run(

@@ -1,33 +1,157 @@
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
 import { Readable } from 'node:stream';
-import { UserError } from '../common/errors.ts';
+import { crc32 } from 'node:zlib';
+import { messageOf, UserError } from '../common/errors.ts';
 import type { JobEnvironment } from '../jobs/job.ts';
 import type { GrantedFile } from '../rpc/files.ts';
-import type { Reader, Sink } from './reader.ts';
+import { describeHead, type Head, type Reader, type Sink } from './reader.ts';
 import { READERS } from './readers/index.ts';
-import { filesWithin, headOf, type SourceFile } from './source-files.ts';
+import type { FailedFile } from './report.ts';
+import { damagedFile, filesWithin, headOf, isZip, type SourceFile } from './source-files.ts';
 import type { Conventions } from './tables/conventions.ts';
+import { BadZip, openZip } from './zip.ts';
 
-function counted(file: SourceFile, onBytes: (total: number) => void): SourceFile {
+/** Nothing in a file was understood. `isTable` means that its columns could be mapped. */
+export class UnknownFormat extends UserError {
+  isTable = false;
+}
+
+/** Keeps the checksum of the last whole pass over a file, and tells how far the current one has come. */
+function watched(file: SourceFile, head: Head, onBytes: (total: number) => void) {
+  let checksum: number | undefined;
   async function* chunks() {
-    let total = 0;
-    for await (const chunk of (await file.open()) as AsyncIterable<Buffer>) {
+    let [total, running] = [0, 0];
+    // Most files of an export are so small that the head is all of them.
+    for await (const chunk of head.bytes.length === file.size
+      ? [head.bytes]
+      : ((await file.open()) as AsyncIterable<Buffer>)) {
       onBytes((total += chunk.length));
+      running = crc32(chunk, running);
       yield chunk;
     }
+    if ((file.checksum ?? running) !== running)
+      throw new BadZip(damagedFile(file.name, 'its checksum is wrong').message);
+    checksum = running;
   }
-  return { ...file, open: async () => Readable.from(chunks(), { objectMode: false }) };
+  return {
+    file: { ...file, open: async () => Readable.from(chunks(), { objectMode: false }) },
+    fingerprint: () => createHash('sha256').update(head.bytes).update(`${file.size}:${checksum}`).digest('base64'),
+  };
 }
 
-async function recognise(file: SourceFile, readers: Reader[]) {
-  const head = await headOf(file);
-  for (const reader of readers) {
-    const read = await reader.recognise(file, head);
-    if (read) return read;
-  }
-  return undefined;
+function withNeighbours(files: SourceFile[]): SourceFile[] {
+  const byName = new Map(files.map((file) => [file.name.toLowerCase(), file]));
+  return files.map((file) => ({
+    ...file,
+    near: (path) => byName.get(posix.join(posix.dirname(file.name), path).toLowerCase()),
+  }));
 }
 
-/** Reads every file that is understood in a file, folder or zip. Returns the names of the others. */
+type Reading = {
+  sinkFor: (file: SourceFile) => Sink;
+  conventions: Conventions;
+  progress: JobEnvironment['progress'];
+  readers: Reader[];
+  /** Files that failed in an earlier pass. */
+  skip?: FailedFile[];
+};
+
+/** One pass over a file, folder or zip. A file that fails is noted, and the others are still read. */
+export class Walk {
+  readonly unread: string[] = [];
+  readonly failed: FailedFile[];
+  understood = 0;
+  readonly #reading: Reading;
+  readonly #skip: Set<string>;
+  #advice: string | undefined;
+  #sawTable = false;
+  #report = (_fraction: number) => {};
+
+  constructor(reading: Reading) {
+    this.#reading = reading;
+    this.failed = [...(reading.skip ?? [])];
+    this.#skip = new Set(this.failed.map(({ file }) => file));
+  }
+
+  /** Throws where not one file could be read. */
+  async run(granted: GrantedFile): Promise<this> {
+    const files = await filesWithin(granted);
+    if (files.every(({ size }) => size === 0)) throw new UserError(`${granted.name} is empty.`);
+    this.#report = (fraction) => this.#reading.progress(`Reading ${granted.name}`, fraction);
+    await this.#readAll(files, 0, 0, 1);
+    if (this.understood > 0) return this;
+    if (this.failed[0]) throw new UserError(this.failed[0].reason);
+
+    const isTable = this.#sawTable && files[0]!.name === this.unread[0] && !this.#advice;
+    const formats = [...new Set(this.#reading.readers.map(({ label }) => label))].join('; ');
+    const mapping =
+      isTable && this.#reading.readers.length > 1
+        ? ' For any other table, map its columns once: on the Imports screen, or with "kairos mapping".'
+        : '';
+    const error = new UnknownFormat(
+      this.#advice
+        ? `${granted.name} holds nothing that Kairos reads. ${this.#advice}`
+        : `${granted.name} is not a kind of file that Kairos reads here. It reads ${formats}.${mapping}`,
+    );
+    throw Object.assign(error, { isTable });
+  }
+
+  /** `from` and `share` place these files on the progress bar. */
+  async #readAll(files: SourceFile[], nesting: number, from: number, share: number): Promise<void> {
+    const perByte = share / files.reduce((sum, { size }) => sum + size, 1);
+    for (const file of withNeighbours(files)) {
+      this.#report(from);
+      try {
+        if (file.size > 0 && !this.#skip.has(file.name)) await this.#readOne(file, nesting, from, perByte);
+      } catch (error) {
+        const expected = error instanceof UserError;
+        const isStudyFault = expected
+          ? error.code !== 'BAD_REQUEST'
+          : String((error as { code?: string }).code).startsWith('SQLITE');
+        if (isStudyFault || (error instanceof BadZip && nesting > 0)) throw error;
+        this.failed.push({
+          file: file.name,
+          reason: expected ? error.message : `${file.name} cannot be read (${messageOf(error)}).`,
+        });
+      }
+      from += file.size * perByte;
+    }
+  }
+
+  async #readOne(source: SourceFile, nesting: number, from: number, perByte: number): Promise<void> {
+    const head = describeHead(await headOf(source));
+    if (isZip(head.bytes) && !head.isWorkbook) {
+      const zip = await openZip(source, nesting);
+      const understoodBefore = this.understood;
+      try {
+        return await this.#readAll(zip.files, nesting + 1, from, source.size * perByte);
+      } catch (error) {
+        this.understood = understoodBefore;
+        throw error;
+      } finally {
+        zip.close();
+      }
+    }
+    let bytes = 0;
+    const { file, fingerprint } = watched(source, head, (total) => (bytes = total));
+    const { readers, sinkFor, conventions } = this.#reading;
+    for (const reader of readers) {
+      const read = await reader.recognise(file, head);
+      if (!read) continue;
+      const sink = sinkFor(file);
+      await read(sink, { ...conventions, progress: () => this.#report(from + bytes * perByte) });
+      sink.endFile?.(fingerprint());
+      this.understood++;
+      return;
+    }
+    this.unread.push(file.name);
+    this.#sawTable ||= head.isWorkbook || (head.mayBeTable && /[,;\t].*[\r\n].*[,;\t]/s.test(head.text.slice(0, 2000)));
+    for (const reader of readers) this.#advice ??= reader.advice?.(file, head);
+  }
+}
+
+/** Reads every file that is understood in a file, folder or zip, and fails if one does. Returns the names of the others. */
 export async function readInto(
   sinkFor: (file: SourceFile) => Sink,
   granted: GrantedFile,
@@ -35,33 +159,7 @@ export async function readInto(
   progress: JobEnvironment['progress'],
   readers = READERS,
 ): Promise<string[]> {
-  const closers: (() => void)[] = [];
-  try {
-    const files = await filesWithin(granted, { defer: (close) => closers.push(close) });
-    const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
-    if (totalBytes === 0) throw new UserError(`${granted.name} is empty.`);
-
-    const unread: string[] = [];
-    const message = `Reading ${granted.name}`;
-    let [finishedBytes, currentBytes] = [0, 0];
-    const report = () => progress(message, (finishedBytes + currentBytes) / totalBytes);
-    for (const file of files) {
-      const read = await recognise(
-        counted(file, (bytes) => (currentBytes = bytes)),
-        readers,
-      );
-      report();
-      if (read) await read(sinkFor(file), { ...conventions, progress: report });
-      else unread.push(file.name);
-      finishedBytes += file.size;
-    }
-    if (unread.length === files.length) {
-      throw new UserError(
-        `${granted.name} is not a kind of file that Kairos reads here. It reads ${readers.map(({ label }) => label).join('; ')}.`,
-      );
-    }
-    return unread;
-  } finally {
-    for (const close of closers) close();
-  }
+  const { failed, unread } = await new Walk({ sinkFor, conventions, progress, readers }).run(granted);
+  if (failed[0]) throw new UserError(failed[0].reason);
+  return unread;
 }

@@ -1,7 +1,7 @@
 import type { Sample } from '../common/measures.ts';
 import type { Instant, LocalTime, WallTime } from '../common/time.ts';
 import type { EntryFields } from '../trackers/entries.ts';
-import type { SourceFile } from './source-files.ts';
+import { isWorkbook, type SourceFile } from './source-files.ts';
 import type { Conventions } from './tables/conventions.ts';
 
 /** Takes one person's records. */
@@ -16,10 +16,13 @@ export type PersonSink = {
 export type Sink = {
   /** The person with this id, or the one whom the user named where the file has no ids. */
   person(code?: string): PersonSink;
+  /** Whether anyone was named as the file's owner. */
+  hasOwner?: boolean;
   /** A record that is wrong. */
   reject(reason: string, line?: number): void;
   /** A sound record of a kind that Kairos does not keep. */
-  leaveOut(reason: string): void;
+  leaveOut(reason: string, count?: number): void;
+  endFile?(fingerprint: string): void;
 };
 
 export type ReadOptions = Conventions & {
@@ -27,11 +30,22 @@ export type ReadOptions = Conventions & {
   progress: () => void;
 };
 
+/** The first 64 KB of a file. `text` is empty for a binary file. */
+export type Head = { bytes: Buffer; text: string; isWorkbook: boolean; mayBeTable: boolean };
+
+export function describeHead(bytes: Buffer): Head {
+  const decoded = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  const text = decoded.slice(0, 512).includes('\0') ? '' : decoded;
+  return { bytes, text, isWorkbook: isWorkbook(bytes), mayBeTable: /^\s*[^\s<[{]/.test(text) };
+}
+
 export type Reader = {
   /** What users call the format. */
   label: string;
   /** By content alone, since names get translated. Returns the function that reads the file. */
-  recognise(file: SourceFile, head: Buffer): Promise<ReadFile | undefined> | ReadFile | undefined;
+  recognise(file: SourceFile, head: Head): Promise<ReadFile | undefined> | ReadFile | undefined;
+  /** What to do about a file that no reader knows, where it looks like a failed export of this format. */
+  advice?(file: SourceFile, head: Head): string | undefined;
 };
 
 export type ReadFile = (sink: Sink, options: ReadOptions) => Promise<void>;

@@ -2,6 +2,8 @@ import type { DataKind } from '../common/measures.ts';
 
 export type BadRow = { file: string; line?: number; reason: string };
 
+export type FailedFile = { file: string; reason: string };
+
 export type ImportReport = {
   taken: number;
   alreadyThere: number;
@@ -12,7 +14,10 @@ export type ImportReport = {
   badRows: BadRow[];
   participants: number;
   enrolled: number;
+  /** The first of the files that no reader knows. */
   unreadFiles: string[];
+  /** Files that could not be read. Nothing was taken from them. */
+  failedFiles: FailedFile[];
 };
 
 const BAD_ROWS_LISTED = 1000;

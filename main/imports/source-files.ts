@@ -1,16 +1,30 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
-import yauzl from 'yauzl';
-import { messageOf, UserError } from '../common/errors.ts';
+import type { Readable } from 'node:stream';
+import { UserError } from '../common/errors.ts';
 import type { GrantedFile } from '../rpc/files.ts';
 
 /** A file on disk or inside a zip. It can be read any number of times. */
-export type SourceFile = { name: string; size: number; open(): Promise<Readable> };
+export type SourceFile = {
+  name: string;
+  size: number;
+  open(): Promise<Readable>;
+  /** Only a file on disk has one. */
+  path?: string;
+  /** The CRC-32 that its zip promises. */
+  checksum?: number;
+  /** Another file of the same import, by its path from this one's folder. */
+  near?(path: string): SourceFile | undefined;
+};
 
 const HEAD_BYTES = 64 * 1024;
-const CHUNK_BYTES = 256 * 1024;
+export const CHUNK_BYTES = 256 * 1024;
+export const MAX_FILES = 500_000;
+const MAX_FOLDER_DEPTH = 30;
+
+export const damagedFile = (name: string, cause: string): UserError =>
+  new UserError(`${name} is damaged or cut short (${cause}). Ask for it again.`);
 
 /** The first bytes, from which a format is recognised. */
 export async function headOf(file: SourceFile): Promise<Buffer> {
@@ -29,7 +43,8 @@ export const isZip = (head: Buffer): boolean => head.toString('latin1', 0, 2) ==
 export const isWorkbook = (head: Buffer): boolean =>
   isZip(head) && /\[Content_Types\]\.xml|xl\/(workbook|worksheets|_rels)/.test(head.toString('latin1'));
 
-const isSystemLitter = (name: string) => /(^|[\\/])(__MACOSX|\.[^\\/]+|Thumbs\.db|desktop\.ini)([\\/]|$)/.test(name);
+export const isSystemLitter = (name: string): boolean =>
+  /(^|[\\/])(__MACOSX|\.[^\\/]+|Thumbs\.db|desktop\.ini)([\\/]|$)/.test(name);
 
 export async function diskFile({ path, name }: GrantedFile): Promise<SourceFile & { isFolder: boolean }> {
   const stats = await stat(path).catch((error: NodeJS.ErrnoException) => {
@@ -39,56 +54,31 @@ export async function diskFile({ path, name }: GrantedFile): Promise<SourceFile 
   });
   return {
     name,
+    path,
     size: stats.size,
     isFolder: stats.isDirectory(),
-    open: async () => createReadStream(path, { highWaterMark: CHUNK_BYTES }),
+    open: async () => createReadStream(path, { highWaterMark: Math.min(CHUNK_BYTES, stats.size + 1) }),
   };
 }
 
-async function filesInZip(path: string, name: string, cleanup: Cleanup): Promise<SourceFile[]> {
-  const damaged = (error: unknown) =>
-    new UserError(`${name} is damaged or cut short (${messageOf(error)}). Ask for it again.`);
-  const files: SourceFile[] = [];
-  try {
-    const zip = await yauzl.openPromise(path, { autoClose: false });
-    cleanup.defer(() => zip.close());
-    for await (const entry of zip.eachEntry()) {
-      if (entry.fileName.endsWith('/') || isSystemLitter(entry.fileName)) continue;
-      if (entry.isEncrypted()) throw new UserError(`${name} has a password. Unzip it first, and import the folder.`);
-      async function* chunks() {
-        try {
-          yield* await zip.openReadStreamPromise(entry);
-        } catch (error) {
-          throw damaged(error);
-        }
-      }
-      files.push({
-        name: `${name}/${entry.fileName}`,
-        size: entry.uncompressedSize,
-        open: async () => Readable.from(chunks(), { objectMode: false }),
-      });
-    }
-  } catch (error) {
-    throw error instanceof UserError ? error : damaged(error);
-  }
-  return files;
+/** What a folder holds, in order of name, without links or the litter that systems leave. */
+export async function entriesIn(folder: GrantedFile): Promise<(GrantedFile & { isFolder: boolean })[]> {
+  return (await readdir(folder.path, { withFileTypes: true }))
+    .filter((entry) => !isSystemLitter(entry.name) && (entry.isFile() || entry.isDirectory()))
+    .map((entry) => ({
+      path: join(folder.path, entry.name),
+      name: `${folder.name}/${entry.name}`,
+      isFolder: entry.isDirectory(),
+    }));
 }
 
-type Cleanup = { defer(close: () => void): void };
-
-/** The files in a folder or zip, or the file itself. `cleanup` is told how to close what was opened. */
-export async function filesWithin(granted: GrantedFile, cleanup: Cleanup): Promise<SourceFile[]> {
+/** The files in a folder and below it, or the file itself. */
+export async function filesWithin(granted: GrantedFile, files: SourceFile[] = [], depth = 0): Promise<SourceFile[]> {
   const file = await diskFile(granted);
-  if (!file.isFolder) {
-    const head = await headOf(file);
-    return isZip(head) && !isWorkbook(head) ? filesInZip(granted.path, granted.name, cleanup) : [file];
-  }
-  const files: SourceFile[] = [];
-  for (const entry of await readdir(granted.path, { withFileTypes: true })) {
-    if (isSystemLitter(entry.name) || entry.isSymbolicLink()) continue;
-    files.push(
-      ...(await filesWithin({ path: join(granted.path, entry.name), name: `${granted.name}/${entry.name}` }, cleanup)),
-    );
-  }
+  if (depth > MAX_FOLDER_DEPTH)
+    throw new UserError(`${granted.name} is nested past the limit of ${MAX_FOLDER_DEPTH} folders.`);
+  if (file.isFolder) for (const entry of await entriesIn(granted)) await filesWithin(entry, files, depth + 1);
+  else if (files.push(file) > MAX_FILES)
+    throw new UserError('The folder is over the limit of 500,000 files. Import it in parts.');
   return files;
 }

@@ -19,6 +19,7 @@ export class RecordWriter {
   readonly #trackerKey: string;
   readonly #counts: Counts = { taken: 0, alreadyThere: 0, byKind: {} };
   #tracker: Tracker | undefined;
+  #fileNumber = 0;
   #packs = new Map<string, Pack>();
   #lastPack: Pack | undefined;
   #bufferedSamples = 0;
@@ -34,21 +35,29 @@ export class RecordWriter {
   /** Identical rows are separate events within one file, and the same event across files. */
   startFile(): void {
     this.#occurrences.clear();
+    this.#fileNumber++;
+    this.#lastPack = undefined;
   }
 
   addSample(participantId: number, sample: Sample): void {
-    const { measure, source } = sample;
+    const { measure, source, offset } = sample;
     const utcDay = Math.floor(sample.start / DAY);
     let pack = this.#lastPack;
     if (
       pack?.utcDay !== utcDay ||
       pack.measure !== measure ||
       pack.source !== source ||
+      pack.offset !== offset ||
       pack.participantId !== participantId
     ) {
-      const key = `${participantId}:${measure}:${utcDay}:${source}`;
+      const fileNumber = MEASURES[measure].merge === 'point' ? 0 : this.#fileNumber;
+      const key = `${participantId}:${measure}:${utcDay}:${fileNumber}:${offset}:${source}`;
       pack = this.#packs.get(key);
-      if (!pack) this.#packs.set(key, (pack = { participantId, measure, source, utcDay, numbers: [], labels: [] }));
+      if (!pack)
+        this.#packs.set(
+          key,
+          (pack = { participantId, measure, source, utcDay, fileNumber, offset, numbers: [], labels: [] }),
+        );
       this.#lastPack = pack;
     }
     appendSample(pack, sample);
@@ -89,10 +98,16 @@ export class RecordWriter {
   #flushSamples(): void {
     const { store } = this.#acting;
     for (const pack of this.#packs.values()) {
-      const { participantId, measure, utcDay } = pack;
-      const stored = rawSamples(store, participantId, measure, { from: utcDay * DAY, to: (utcDay + 1) * DAY });
-      const alreadyThere = stored.length === 0 ? 0 : countAlreadyStored(unpack(pack, this.#importId), stored);
-      this.#count(MEASURES[measure].kind, pack.numbers.length / strideOf(measure), alreadyThere);
+      const { participantId, measure, numbers } = pack;
+      const stride = strideOf(measure);
+      let [from, to] = [Infinity, -Infinity];
+      for (let at = 0; at < numbers.length; at += stride) {
+        from = Math.min(from, numbers[at]!);
+        to = Math.max(to, numbers[at]! + 1);
+      }
+      const stored = rawSamples(store, participantId, measure, { from, to });
+      const alreadyThere = stored.length === 0 ? 0 : countAlreadyStored(unpack(pack, ''), stored);
+      this.#count(MEASURES[measure].kind, numbers.length / stride, alreadyThere);
     }
     store.bulk(this.#packs.values(), (pack) => writePack(store, this.#importId, pack));
     this.#packs = new Map();

@@ -1,5 +1,5 @@
-import { TOTAL_FIGURES } from '../common/measures.ts';
-import { DAY, FIRST_DAY, LAST_DAY, type Day } from '../common/time.ts';
+import { TOTAL_FIGURES, type DailyFigure, type Measure } from '../common/measures.ts';
+import { DAY, FIRST_DAY, LAST_DAY, MINUTE, type Day } from '../common/time.ts';
 import { defineJob, type JobEnvironment } from '../jobs/job.ts';
 import type { Store } from '../store/store.ts';
 import { catchUp, type Stage } from '../study/changes.ts';
@@ -7,43 +7,72 @@ import type { Person } from '../study/people.ts';
 import { setFirstEntryDay } from '../study/phases.ts';
 import { entriesOf, firstEntryAt } from '../trackers/entries.ts';
 import { dailyValues, FIGURE_RULES, sumOfKnown, type DailyValue } from './figures.ts';
-import { sampledDays } from './packs.ts';
+import { dayRanges, packsOf, sampledDays, strideOf, type SampledDay } from './packs.ts';
 import { foodsOf, samplesOf } from './samples.ts';
+import { flagSilentStreams, hasSilentStream } from './streams.ts';
 
 export const dailyStage: Stage = { name: 'daily' };
 
-/** Years of samples are merged a stretch at a time, which bounds memory. */
-const DAYS_PER_STRETCH = 60;
+/** Sensors give too many readings to unpack for a count, so their figure is the minutes that have any. */
+const SENSOR_FIGURES: Partial<Record<Measure, DailyFigure>> = {
+  location: 'location_minutes',
+  motion: 'motion_minutes',
+};
 
-function figuresFromSamples(store: Store, { id, local }: Person, fromDay: Day, onStretch: () => void): DailyValue[] {
-  const values: DailyValue[] = [];
-  for (const [measure, days] of sampledDays(store, id, (fromDay - 2) * DAY)) {
-    const rules = FIGURE_RULES[measure];
-    if (!rules) continue;
-    // A UTC day reaches into the local days on either side of it.
-    const stretches = new Set(
-      days.flatMap(({ utcDay }) => [utcDay - 1, utcDay + 2].map((day) => Math.floor(day / DAYS_PER_STRETCH))),
-    );
-    for (const stretch of stretches) {
-      onStretch();
-      const [first, next] = [Math.max(fromDay, stretch * DAYS_PER_STRETCH), (stretch + 1) * DAYS_PER_STRETCH];
-      if (first >= next) continue;
-      const samples = samplesOf(store, id, measure, {
-        from: local.instantOf(first - 1),
-        to: local.instantOf(next + 1),
-      });
-      values.push(
-        ...rules.flatMap((rule) => dailyValues(samples, local, rule)).filter(({ day }) => day >= first && day < next),
-      );
+function sensedMinutes(
+  store: Store,
+  { id, local }: Person,
+  measure: Measure,
+  days: SampledDay[],
+  onStep: () => void,
+): DailyValue[] {
+  const stride = strideOf(measure);
+  const minutesByDay = new Map<Day, Uint8Array>();
+  for (const { utcDay } of days) {
+    onStep();
+    for (const { numbers } of packsOf(store, id, measure, { from: utcDay * DAY, to: (utcDay + 1) * DAY })) {
+      for (let at = 0; at < numbers.length; at += stride) {
+        const wall = local.wallTime(numbers[at]!);
+        const day = Math.floor(wall / DAY);
+        if (!minutesByDay.has(day)) minutesByDay.set(day, new Uint8Array(DAY / MINUTE));
+        minutesByDay.get(day)![Math.floor((wall - day * DAY) / MINUTE)] = 1;
+      }
     }
   }
-  return values;
+  return Array.from(minutesByDay, ([day, seen]) => {
+    const minutes = [...seen.keys()].filter((minute) => seen[minute]);
+    const observedHours = new Set(minutes.map((minute) => Math.floor(minute / 60))).size;
+    return { day, figure: SENSOR_FIGURES[measure]!, value: minutes.length, observedHours };
+  });
+}
+
+/** Years of samples are merged a range at a time, which bounds memory. */
+function mergedFigures(
+  store: Store,
+  { id, local }: Person,
+  measure: Measure,
+  days: SampledDay[],
+  onStep: () => void,
+): DailyValue[] {
+  return dayRanges(days).flatMap(({ first, next }, index, ranges) => {
+    onStep();
+    // A UTC day reaches into the local days on either side of it.
+    const samples = samplesOf(store, id, measure, { from: (first - 1) * DAY, to: (next + 1) * DAY });
+    return (FIGURE_RULES[measure] ?? [])
+      .flatMap((rule) => dailyValues(samples, local, rule))
+      .filter(({ day }) => (index === 0 || day >= first) && (index === ranges.length - 1 || day < next));
+  });
 }
 
 function figuresFromLogs(store: Store, { id, local }: Person, fromDay: Day): DailyValue[] {
   const range = { from: (fromDay - 1) * DAY };
   const entries = entriesOf(store, id, range);
-  const foods = foodsOf(store, id, range, entries).map(({ at, kcal }) => ({ start: at, end: at, kcal: kcal ?? NaN }));
+  const foods = foodsOf(store, id, range, entries).map(({ at, offset, kcal }) => ({
+    start: at,
+    end: at,
+    offset,
+    kcal: kcal ?? NaN,
+  }));
   return [
     ...dailyValues(
       entries.map(({ at }) => ({ start: at, end: at })),
@@ -70,11 +99,17 @@ export function replaceDaily(
 }
 
 /** Brings daily figures up to date for a bounded number of people. */
-export function refreshDaily({ store, progress }: JobEnvironment): 'more' | undefined {
+export function refreshDaily({ store, progress, now }: JobEnvironment): 'more' | undefined {
   const report = () => progress('Adding up each day');
   return catchUp(store, dailyStage, (person, fromDay) => {
     report();
-    const values = [...figuresFromSamples(store, person, fromDay, report), ...figuresFromLogs(store, person, fromDay)];
+    const sampled = [...sampledDays(store, person.id, (fromDay - 2) * DAY)];
+    const values = sampled
+      .flatMap(([measure, days]) =>
+        (SENSOR_FIGURES[measure] ? sensedMinutes : mergedFigures)(store, person, measure, days, report),
+      )
+      .filter(({ day }) => day >= fromDay)
+      .concat(figuresFromLogs(store, person, fromDay));
     const firstEntry = firstEntryAt(store, person.id, person.startsAt ?? -Infinity);
     return () => {
       replaceDaily(store, person.id, Object.keys(TOTAL_FIGURES), fromDay, values);
@@ -82,6 +117,7 @@ export function refreshDaily({ store, progress }: JobEnvironment): 'more' | unde
         'UPDATE participants SET last_data_day = (SELECT max(day) FROM daily WHERE participant_id = :id) WHERE id = :id',
         { id: person.id },
       );
+      if (sampled.length > 0 || hasSilentStream(store, person.id)) flagSilentStreams(store, person.id, now);
       setFirstEntryDay(store, person, firstEntry === undefined ? null : person.local.dayOf(firstEntry));
     };
   });

@@ -6,6 +6,7 @@ import { isBehind } from '../study/changes.ts';
 import { phaseSpans } from '../study/phases.ts';
 import { rowsByPerson } from '../study/tables.ts';
 import { dailyJob, dailyOf, dailyStage } from './daily.ts';
+import { locationsTable } from './locations.ts';
 
 const dailyTable: ExportTable = {
   name: 'daily',
@@ -45,5 +46,5 @@ export const observationsFeature: Feature = {
       run: ({ store, run }) => (isBehind(store, dailyStage) ? run(dailyJob, undefined) : undefined),
     },
   ],
-  tables: [dailyTable],
+  tables: [dailyTable, locationsTable],
 };

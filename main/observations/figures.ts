@@ -1,11 +1,11 @@
-import type { DailyFigure, Measure, Sample } from '../common/measures.ts';
+import { wallTimeOf, type DailyFigure, type Measure, type Sample } from '../common/measures.ts';
 import { DAY, HOUR, MINUTE, type Day, type Instant, type LocalTime } from '../common/time.ts';
-import { Coverage } from './merge.ts';
+import { Stretches } from './stretches.ts';
 
 /** `observedHours` counts the clock hours of the day in which anything was recorded. */
 export type DailyValue = { day: Day; figure: DailyFigure; value: number; observedHours: number };
 
-type Interval = { start: Instant; end: Instant };
+type Interval = { start: Instant; end: Instant; offset?: number };
 
 /** Turns one day's records into a figure, or into nothing where none of them has a value. */
 export type FigureRule<Item extends Interval = Sample> = {
@@ -26,7 +26,16 @@ const mean = (samples: Sample[]) => total(0)(samples)! / samples.length;
 
 function minutesAsleep(samples: Sample[]): number | undefined {
   const asleep = samples.filter(({ label }) => label !== 'in_bed' && label !== 'awake');
-  return asleep.length > 0 ? new Coverage().add(asleep).duration / MINUTE : undefined;
+  if (asleep.length === 0) return undefined;
+  // A source's own total for a night stands for that whole night.
+  const counted = new Stretches();
+  let minutes = 0;
+  for (const night of asleep.filter(({ values }) => values[0]! >= 0).sort((a, b) => b.values[0]! - a.values[0]!)) {
+    minutes += night.values[0]! * (1 - counted.shareOf(night));
+    counted.add([night]);
+  }
+  const totalled = counted.duration;
+  return minutes + (counted.add(asleep).duration - totalled) / MINUTE;
 }
 
 export const FIGURE_RULES: Partial<Record<Measure, FigureRule[]>> = {
@@ -34,6 +43,14 @@ export const FIGURE_RULES: Partial<Record<Measure, FigureRule[]>> = {
   distance: [{ figure: 'distance_m', value: total(0) }],
   active_minutes: [{ figure: 'active_minutes', value: total(0) }],
   active_energy: [{ figure: 'active_kcal', value: total(0) }],
+  total_energy: [{ figure: 'total_kcal', value: total(0) }],
+  travel: [{ figure: 'travel_m', value: total(0) }],
+  visit: [{ figure: 'visits', value: ({ length }) => length }],
+  food: (['protein_g', 'fat_g', 'carb_g', 'fibre_g', 'sugar_g', 'sodium_mg'] as const).map((figure, index) => ({
+    figure,
+    value: total(index + 2),
+  })),
+  resting_heart_rate: [{ figure: 'resting_heart_rate_bpm', value: mean }],
   workout: [
     { figure: 'workout_minutes', value: total(0) },
     { figure: 'workout_kcal', value: total(1) },
@@ -52,12 +69,13 @@ export function dailyValues<Item extends Interval>(
 ): DailyValue[] {
   const shift = rule.dayStartsEarlyBy ?? 0;
   const values: DailyValue[] = [];
-  for (const [day, ofDay] of Map.groupBy(items, ({ start }) => Math.floor((local.wallTime(start) + shift) / DAY))) {
+  for (const [day, ofDay] of Map.groupBy(items, (item) => Math.floor((wallTimeOf(item, local) + shift) / DAY))) {
     const value = rule.value(ofDay);
     if (value === undefined) continue;
     const hours = new Uint8Array(24);
-    for (const { start, end } of ofDay) {
-      const sinceDayStart = local.wallTime(start) + shift - day * DAY;
+    for (const item of ofDay) {
+      const { start, end } = item;
+      const sinceDayStart = wallTimeOf(item, local) + shift - day * DAY;
       const lastHour = Math.floor((sinceDayStart + Math.max(0, end - start - 1)) / HOUR);
       for (let hour = Math.floor(sinceDayStart / HOUR); hour <= Math.min(23, lastHour); hour++) hours[hour] = 1;
     }

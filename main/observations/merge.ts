@@ -1,116 +1,155 @@
-import { MEASURES, type Measure, type Sample } from '../common/measures.ts';
-import type { Instant } from '../common/time.ts';
+import { MEASURES, wallTimeOf, type Measure, type Sample } from '../common/measures.ts';
+import { DAY, HOUR, UTC, type Day, type LocalTime } from '../common/time.ts';
 import type { StoredSample } from './packs.ts';
+import { compareSources, compareText, parseSource } from './sources.ts';
+import { Stretches } from './stretches.ts';
 
-/** A watch is worn, a phone is only carried, and an app mostly copies one of them. */
-function sourceRank(source: string): number {
-  if (/watch/i.test(source)) return 0;
-  return /phone/i.test(source) ? 1 : 2;
-}
-
-const compareText = (a = '', b = '') => (a < b ? -1 : a > b ? 1 : 0);
-
-/** Depends on names alone, so the order of imports cannot change a total. */
-const compareSources = (a: string, b: string) => sourceRank(a) - sourceRank(b) || compareText(a, b);
+/** Sessions that mostly overlap are one session, recorded twice. */
+const SAME_SESSION_SHARE = 0.5;
+/** An amount that spans this long is a day's total, and says nothing about when it happened. */
+const WHOLE_DAY = 20 * HOUR;
 
 /** Zero only for the same reading, whichever source or import it came from. */
 export function compareReadings(a: Sample, b: Sample): number {
   if (a.start !== b.start || a.end !== b.end) return a.start - b.start || a.end - b.end;
   for (let column = 0; column < a.values.length; column++) {
-    const [left, right] = [a.values[column]!, b.values[column]!];
+    const left = a.values[column]!;
+    const right = b.values[column]!;
     if (left !== right && !Object.is(left, right)) return Number.isNaN(left) || left < right ? -1 : 1;
   }
   return compareText(a.label, b.label);
 }
 
-function* runsOf<Item>(sorted: Item[], same: (a: Item, b: Item) => boolean): Generator<Item[]> {
+function runsOf<Item>(sorted: Item[], same: (a: Item, b: Item) => boolean): Item[][] {
+  const runs: Item[][] = [];
   for (let first = 0, next = 1; first < sorted.length; first = next++) {
     while (next < sorted.length && same(sorted[first]!, sorted[next]!)) next++;
-    yield sorted.slice(first, next);
+    runs.push(sorted.slice(first, next));
   }
+  return runs;
 }
 
 const sameReading = (a: Sample, b: Sample) => compareReadings(a, b) === 0;
 const distinct = <Item extends Sample>(sorted: Item[]) =>
   sorted.filter((sample, index) => index === 0 || !sameReading(sample, sorted[index - 1]!));
-const byImport = (samples: StoredSample[]) => [...Map.groupBy(samples, ({ importId }) => importId).values()];
+const groups = <Item>(items: Item[], key: (item: Item) => unknown) => [...Map.groupBy(items, key).values()];
+const byFile = (samples: StoredSample[]) => groups(samples, ({ file }) => file);
+const bySource = <Item extends Sample>(samples: Item[]) =>
+  groups(samples, ({ source }) => source).sort((a, b) => compareSources(a[0]!.source, b[0]!.source));
+const amountOf = (samples: Sample[]) => samples.reduce((sum, { values }) => sum + (values[0] || 0), 0);
+const largest = <Item>(items: Item[], size: (item: Item) => number) =>
+  items.reduce((most, item) => (size(item) > size(most) ? item : most));
+const isWholeDay = ({ start, end }: Sample) => end - start >= WHOLE_DAY;
 
-/** Stretches of time, kept in order and without overlaps. */
-export class Coverage {
-  #stretches: { start: Instant; end: Instant }[] = [];
+type DayOf = (sample: Sample) => Day;
 
-  add(intervals: readonly { start: Instant; end: Instant }[]): this {
-    const joined: { start: Instant; end: Instant }[] = [];
-    for (const { start, end } of [...this.#stretches, ...intervals].sort((a, b) => a.start - b.start)) {
-      const last = joined.at(-1);
-      if (last && start <= last.end) last.end = Math.max(last.end, end);
-      else joined.push({ start, end });
-    }
-    this.#stretches = joined;
-    return this;
-  }
-
-  get duration(): number {
-    return this.#stretches.reduce((sum, { start, end }) => sum + end - start, 0);
-  }
-
-  /** The covered share of an interval, from 0 to 1. */
-  shareOf({ start, end }: { start: Instant; end: Instant }): number {
-    const stretches = this.#stretches;
-    let index = 0;
-    for (let high = stretches.length; index < high;) {
-      const middle = (index + high) >> 1;
-      if (stretches[middle]!.end < start) index = middle + 1;
-      else high = middle;
-    }
-    if (start === end) return Number(index < stretches.length && stretches[index]!.start <= start);
-    let covered = 0;
-    for (; index < stretches.length && stretches[index]!.start < end; index++) {
-      covered += Math.min(end, stretches[index]!.end) - Math.max(start, stretches[index]!.start);
-    }
-    return covered / (end - start);
-  }
-}
-
-/** One source's amount for each interval. A later export may have counted more in it, so the largest count stands. */
-function amountsOf(sorted: StoredSample[]): Sample[] {
-  return Array.from(
-    runsOf(sorted, (a, b) => a.start === b.start && a.end === b.end),
-    (run) => {
-      if (run.length === 1) return run[0]!;
-      const totals = byImport(run).map((samples) => distinct(samples).reduce((sum, { values }) => sum + values[0]!, 0));
-      return { ...run[0]!, values: [Math.max(...totals)] };
-    },
+/** Keeps, for each app and day, the samples that `choose` picks from its accounts, which it gets best first. */
+function chooseAccounts(
+  sorted: StoredSample[],
+  dayOf: DayOf,
+  choose: (accounts: StoredSample[][]) => StoredSample[],
+): StoredSample[] {
+  const sources = new Map(
+    Array.from(new Set(sorted.map(({ source }) => source)), (source) => [source, parseSource(source)]),
   );
+  if (![...sources.values()].some(({ account }) => account)) return sorted;
+  const orderOf = ({ source }: Sample) => sources.get(source)!.order;
+  const kept = new Set(
+    groups(sorted, ({ source }) => sources.get(source)!.app)
+      .flatMap((ofApp) => groups(ofApp, dayOf))
+      .flatMap((ofDay) => choose(groups(ofDay, orderOf).sort((a, b) => orderOf(a[0]!) - orderOf(b[0]!)))),
+  );
+  return sorted.filter((sample) => kept.has(sample));
 }
 
-/** Sessions that mostly overlap are one session, recorded twice. */
-const SAME_SESSION_SHARE = 0.5;
-
-/** One account of what happened, in time order, from every source's and every import's samples. */
-export function mergeSamples(measure: Measure, samples: StoredSample[]): Sample[] {
-  const sorted = samples.toSorted((a, b) => compareReadings(a, b) || compareSources(a.source, b.source));
-  const { merge } = MEASURES[measure];
-  if (merge === 'point') return distinct(sorted);
-  if (merge === 'item') {
-    const fullest = (groups: Sample[][]) => groups.reduce((most, group) => (group.length > most.length ? group : most));
-    return [...runsOf(sorted, sameReading)].flatMap((run) => fullest(byImport(run)));
-  }
-
-  const taken = new Coverage();
+/** The best source wins each moment. Another keeps the share of its amount that falls outside. */
+function amountsByInterval(sorted: StoredSample[]): Sample[] {
+  const taken = new Stretches();
   const merged: Sample[] = [];
-  const sources = [...Map.groupBy(sorted, ({ source }) => source)].sort(([a], [b]) => compareSources(a, b));
-  for (const [index, [, ofSource]] of sources.entries()) {
-    const candidates = merge === 'amount' ? amountsOf(ofSource) : distinct(ofSource);
+  const sources = bySource(sorted);
+  for (const ofSource of sources) {
+    // A later export may have counted more, or for longer, from the same start. The largest count stands.
+    const candidates = runsOf(ofSource, (a, b) => a.start === b.start).flatMap((run) =>
+      run.length === 1 ? run : largest(byFile(run).map(distinct), amountOf),
+    );
     for (const sample of candidates) {
       const covered = taken.shareOf(sample);
-      if (covered === 0 || (merge === 'session' && covered < SAME_SESSION_SHARE)) merged.push(sample);
-      else if (merge === 'amount' && covered < 1)
-        merged.push({ ...sample, values: [sample.values[0]! * (1 - covered)] });
+      if (covered === 0) merged.push(sample);
+      else if (covered < 1) merged.push({ ...sample, values: [sample.values[0]! * (1 - covered)] });
     }
-    if (index < sources.length - 1) taken.add(candidates);
+    if (ofSource !== sources.at(-1)) taken.add(candidates);
   }
-  return sources.length > 1 ? merged.sort(compareReadings) : merged;
+  return merged;
+}
+
+function mergeAmounts(sorted: StoredSample[], dayOf: DayOf): Sample[] {
+  const chosen = chooseAccounts(sorted, dayOf, (accounts) => {
+    const [detail = [], totals] = [
+      accounts.find(([first]) => !isWholeDay(first!)),
+      accounts.find(([first]) => isWholeDay(first!)),
+    ];
+    if (!totals) return detail;
+    // The app's own total is what its user saw, so detail that adds up to more is wrong.
+    const total = largest(totals, ({ values }) => values[0]!).values[0]!;
+    return amountOf(amountsByInterval(detail)) > total * 1.0001 ? totals : [...detail, ...totals];
+  });
+  const merged = amountsByInterval(chosen.filter((sample) => !isWholeDay(sample)));
+  const totals = Map.groupBy(chosen.filter(isWholeDay), dayOf);
+  const detail = Map.groupBy(totals.size > 0 ? merged : [], dayOf);
+  for (const [day, ofDay] of totals) {
+    const total = largest(ofDay, ({ values }) => values[0]!);
+    const rest = total.values[0]! - amountOf(detail.get(day) ?? []);
+    if (rest > 1e-6 || !detail.has(day)) merged.push({ ...total, values: [rest] });
+  }
+  return merged.sort(compareReadings);
+}
+
+function mergeItems(sorted: StoredSample[], dayOf: DayOf): Sample[] {
+  // A meal's total grows as food is added to it, so the file with the fullest day stands.
+  const chosen = chooseAccounts(sorted, dayOf, ([best]) =>
+    parseSource(best![0]!.source).account === 'meal totals' ? largest(byFile(best!), amountOf) : best!,
+  );
+  return runsOf(chosen, sameReading).flatMap((run) => largest(byFile(run), ({ length }) => length));
+}
+
+function mergeSessions(sorted: StoredSample[]): Sample[] {
+  const taken = new Stretches();
+  const merged: Sample[] = [];
+  for (const ofSource of bySource(sorted)) {
+    const kept: Sample[] = [];
+    let reached = -Infinity;
+    for (const sample of distinct(ofSource).sort((a, b) => a.start - b.start || b.end - a.end)) {
+      const { start, end } = sample;
+      const repeatsItsSource = reached > start && reached - start >= SAME_SESSION_SHARE * (end - start);
+      if (repeatsItsSource || taken.shareOf(sample) >= SAME_SESSION_SHARE) continue;
+      kept.push(sample);
+      merged.push(sample);
+      reached = Math.max(reached, end);
+    }
+    taken.add(kept);
+  }
+  return merged.sort(compareReadings);
+}
+
+/** A session spans the wakeful moments too, so it counts only where the night has no stages. */
+function mergeSleep(sorted: Sample[]): Sample[] {
+  const isSession = ({ source }: Sample) => source.includes('(sessions)');
+  const staged = new Stretches().add(sorted.filter((sample) => !isSession(sample) && sample.label !== 'in_bed'));
+  return distinct(sorted.filter((sample) => !isSession(sample) || staged.shareOf(sample) < SAME_SESSION_SHARE));
+}
+
+/** One account of what happened, in time order, from every source's and every import's samples. */
+export function mergeSamples(measure: Measure, samples: StoredSample[], local: () => LocalTime = () => UTC): Sample[] {
+  const sorted = samples.toSorted(
+    (a, b) => compareReadings(a, b) || compareSources(a.source, b.source) || (a.offset ?? 0) - (b.offset ?? 0),
+  );
+  let zone: LocalTime | undefined;
+  const dayOf: DayOf = (sample) => Math.floor(wallTimeOf(sample, (zone ??= local())) / DAY);
+  if (measure === 'sleep') return mergeSleep(sorted);
+  const { merge } = MEASURES[measure];
+  if (merge === 'amount') return mergeAmounts(sorted, dayOf);
+  if (merge === 'item') return mergeItems(sorted, dayOf);
+  return merge === 'session' ? mergeSessions(sorted) : distinct(chooseAccounts(sorted, dayOf, ([best]) => best!));
 }
 
 /** How many of the incoming samples are already stored, each stored one standing for one incoming. */

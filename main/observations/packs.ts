@@ -1,9 +1,10 @@
 import { MEASURES, type Measure, type Sample } from '../common/measures.ts';
-import { DAY, type Day, type Instant } from '../common/time.ts';
+import { DAY, FIRST_DAY, type Day, type Instant } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 import type { TimeRange } from '../trackers/entries.ts';
 
-export type StoredSample = Sample & { importId: number };
+/** `file` is the same for the samples of one file in one import. */
+export type StoredSample = Sample & { file: string };
 
 /** Samples of one person, measure, source and UTC day. Each takes its start, its end and the measure's columns. */
 export type Pack = {
@@ -11,6 +12,8 @@ export type Pack = {
   measure: Measure;
   source: string;
   utcDay: Day;
+  fileNumber?: number;
+  offset?: number;
   numbers: number[];
   labels: string[];
 };
@@ -24,24 +27,23 @@ export function appendSample(pack: Pack, { start, end, values, label }: Sample):
   for (let column = 0; column < stride - 2; column++) pack.numbers.push(values[column] ?? NaN);
 }
 
-export function unpack(
-  {
-    measure,
-    source,
-    numbers,
-    labels,
-  }: { measure: Measure; source: string; numbers: ArrayLike<number>; labels: ArrayLike<string | null> },
-  importId: number,
-) {
+type PackContent = Pick<Pack, 'measure' | 'source' | 'offset'> & {
+  numbers: ArrayLike<number>;
+  labels: ArrayLike<string | null>;
+};
+
+export function unpack({ measure, source, offset, numbers, labels }: PackContent, file: string): StoredSample[] {
   const stride = strideOf(measure);
   const samples: StoredSample[] = [];
   for (let at = 0; at < numbers.length; at += stride) {
-    const values: number[] = [];
-    for (let column = 2; column < stride; column++) values.push(numbers[at + column]!);
+    // An array that grows by pushing reserves many times the memory.
+    const values =
+      stride === 3 ? [numbers[at + 2]!] : (Array.prototype.slice.call(numbers, at + 2, at + stride) as number[]);
     samples.push({
       measure,
       source,
-      importId,
+      file,
+      offset,
       start: numbers[at]!,
       end: numbers[at + 1]!,
       values,
@@ -54,15 +56,17 @@ export function unpack(
 export function writePack(
   store: Store,
   importId: number,
-  { participantId, measure, source, utcDay, numbers, labels }: Pack,
+  { participantId, measure, source, utcDay, fileNumber = 0, offset, numbers, labels }: Pack,
 ): void {
   store.run(
-    'INSERT INTO sample_packs (participant_id, measure, utc_day, source, import_id, labels, numbers) VALUES (?, ?, ?, ?, ?, ?, ?)',
+    'INSERT INTO sample_packs (participant_id, measure, utc_day, source, import_id, file_number, utc_offset, labels, numbers) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
     participantId,
     measure,
     utcDay,
     source,
     importId,
+    fileNumber,
+    offset ?? null,
     labels.length > 0 ? JSON.stringify(labels) : null,
     new Uint8Array(Float64Array.from(numbers).buffer),
   );
@@ -73,7 +77,33 @@ export function deletePacksOfImport(store: Store, importId: number): void {
   store.bulk(ids, (id) => store.run('DELETE FROM sample_packs WHERE id = ?', id));
 }
 
-type PackRow = { source: string; importId: number; labels: string | null; numbers: Uint8Array };
+type PackRow = { source: string; file: string; offset: number | null; labels: string | null; numbers: Uint8Array };
+
+/** The packs of the UTC days that a range touches. */
+export function packsOf(
+  store: Store,
+  participantId: number,
+  measure: Measure,
+  { from = -Infinity, to = Infinity }: TimeRange = {},
+) {
+  const rows = store.all<PackRow>(
+    `SELECT source, import_id || ':' || file_number AS file, utc_offset AS offset, labels, numbers FROM visible_packs
+     WHERE participant_id = ? AND measure = ? AND utc_day >= ? AND utc_day < ?`,
+    participantId,
+    measure,
+    Math.floor(from / DAY),
+    to / DAY,
+  );
+  return rows.values().map(({ source, file, offset, labels, numbers }) => ({
+    measure,
+    source,
+    file,
+    offset: offset ?? undefined,
+    labels: labels ? (JSON.parse(labels) as (string | null)[]) : [],
+    // Copied, because a Float64Array needs aligned memory.
+    numbers: new Float64Array(new Uint8Array(numbers).buffer),
+  }));
+}
 
 /** Every source's samples that start in the range, unmerged and in no order. */
 export function rawSamples(
@@ -82,32 +112,46 @@ export function rawSamples(
   measure: Measure,
   { from = -Infinity, to = Infinity }: TimeRange = {},
 ) {
-  const rows = store.all<PackRow>(
-    `SELECT source, import_id AS importId, labels, numbers FROM visible_packs
-     WHERE participant_id = ? AND measure = ? AND utc_day >= ? AND utc_day < ?`,
-    participantId,
-    measure,
-    Math.floor(from / DAY),
-    to / DAY,
-  );
   const samples: StoredSample[] = [];
-  for (const { source, importId, ...row } of rows) {
-    // Copied, because a Float64Array needs aligned memory.
-    const numbers = new Float64Array(new Uint8Array(row.numbers).buffer);
-    const labels = row.labels ? (JSON.parse(row.labels) as (string | null)[]) : [];
-    for (const sample of unpack({ measure, source, numbers, labels }, importId)) {
-      if (sample.start >= from && sample.start < to) samples.push(sample);
-    }
+  for (const pack of packsOf(store, participantId, measure, { from, to })) {
+    const stride = strideOf(measure);
+    if (!pack.numbers.some((start, at) => at % stride === 0 && start >= from && start < to)) continue;
+    for (const sample of unpack(pack, pack.file)) if (sample.start >= from && sample.start < to) samples.push(sample);
   }
   return samples;
 }
 
+export type SampledDay = { utcDay: Day; bytes: number };
+
 /** The UTC days, from `from` on, on which each measure has samples. */
-export function sampledDays(store: Store, participantId: number, from: Instant): Map<Measure, { utcDay: Day }[]> {
-  const rows = store.all<{ measure: Measure; utcDay: Day }>(
-    'SELECT DISTINCT measure, utc_day AS utcDay FROM visible_packs WHERE participant_id = ? AND utc_day >= ? ORDER BY 1, 2',
+export function sampledDays(
+  store: Store,
+  participantId: number,
+  from: Instant = FIRST_DAY * DAY,
+): Map<Measure, SampledDay[]> {
+  const rows = store.all<SampledDay & { measure: Measure }>(
+    `SELECT measure, utc_day AS utcDay, sum(length(numbers)) AS bytes FROM visible_packs
+     WHERE participant_id = ? AND utc_day >= ? GROUP BY 1, 2 ORDER BY 1, 2`,
     participantId,
     Math.floor(from / DAY),
   );
   return Map.groupBy(rows, ({ measure }) => measure);
+}
+
+const BYTES_PER_RANGE = 1024 * 1024;
+
+/** Splits sorted days into adjoining ranges that are small enough to unpack at once. */
+export function dayRanges(days: SampledDay[]): { first: Day; next: Day }[] {
+  const ranges: { first: Day; next: Day }[] = [];
+  let size = 0;
+  for (const { utcDay, bytes } of days) {
+    const last = ranges.at(-1);
+    if (last && (size < BYTES_PER_RANGE || utcDay < last.next)) last.next = utcDay + 1;
+    else {
+      ranges.push({ first: last?.next ?? utcDay, next: utcDay + 1 });
+      size = 0;
+    }
+    size += bytes;
+  }
+  return ranges;
 }

@@ -1,6 +1,7 @@
-import { MEALS, MEASURES, type Meal, type Measure, type Sample } from '../common/measures.ts';
-import { DAY, MINUTE, type Instant } from '../common/time.ts';
+import { MEALS, type Meal, type Measure, type Sample } from '../common/measures.ts';
+import { DAY, HOUR, MINUTE, UTC, type Instant } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
+import { personById } from '../study/people.ts';
 import { entriesOf, textField, type Entry, type TimeRange } from '../trackers/entries.ts';
 import { mergeSamples } from './merge.ts';
 import { rawSamples } from './packs.ts';
@@ -12,12 +13,12 @@ export function samplesOf(
   measure: Measure,
   { from = -Infinity, to = Infinity }: TimeRange = {},
 ): Sample[] {
-  const { merge } = MEASURES[measure];
-  // Intervals that start outside the range can still cover those inside it.
-  const margin = merge === 'amount' || merge === 'session' ? DAY : 0;
+  // Samples outside the range can still cover, or outrank, those inside it.
+  const margin = measure === 'motion' || measure === 'location' ? 0 : DAY + HOUR;
   const merged = mergeSamples(
     measure,
     rawSamples(store, participantId, measure, { from: from - margin, to: to + margin }),
+    () => personById(store, participantId)?.local ?? UTC,
   );
   return margin === 0 ? merged : merged.filter(({ start }) => start >= from && start < to);
 }
@@ -30,7 +31,7 @@ export function mealFrom(label: string | undefined): Meal {
   return MEALS.find((meal) => text.includes(meal)) ?? (text.includes('supper') ? 'dinner' : 'unknown');
 }
 
-export type Food = { at: Instant; name: string | null; kcal: number | null; meal: Meal };
+export type Food = { at: Instant; name: string | null; kcal: number | null; meal: Meal; offset?: number };
 
 /** What someone ate, from diaries and from entries. An entry that repeats a diary's row counts once. */
 export function foodsOf(
@@ -39,12 +40,16 @@ export function foodsOf(
   range: TimeRange = {},
   entries: Entry[] = entriesOf(store, participantId, range),
 ): Food[] {
-  const diary = samplesOf(store, participantId, 'food', range).map(({ start, label, values: [kcal, meal] }): Food => ({
-    at: start,
-    name: label ?? null,
-    kcal: known(kcal),
-    meal: MEALS[meal!] ?? 'unknown',
-  }));
+  // Apple Health gives each nutrient as a record of its own, which is not another food.
+  const diary = samplesOf(store, participantId, 'food', range)
+    .filter(({ label, values }) => label !== undefined || !Number.isNaN(values[0]))
+    .map(({ start, offset, label, values: [kcal, meal] }): Food => ({
+      at: start,
+      offset,
+      name: label ?? null,
+      kcal: known(kcal),
+      meal: MEALS[meal!] ?? 'unknown',
+    }));
   const identity = ({ at, kcal }: Food) => `${Math.floor(at / MINUTE)}:${kcal}`;
   const inDiary = new Set(diary.map(identity));
   const logged = entries

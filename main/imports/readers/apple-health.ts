@@ -160,8 +160,8 @@ function healthData(sink: Sink): XmlHandlers & { finish(): void } {
 
 export const appleHealth: Reader = {
   label: 'Apple Health exports',
-  recognise(file, head) {
-    if (!head.includes('<HealthData') && !head.includes('<!DOCTYPE HealthData')) return undefined;
+  recognise(file, { text }) {
+    if (!text.includes('<HealthData') && !text.includes('<!DOCTYPE HealthData')) return undefined;
     return async (sink, { progress }) => {
       const handlers = healthData(sink);
       await readXml(file, 'HealthData', handlers, progress);

@@ -1,117 +1,95 @@
 import { UserError } from '../../common/errors.ts';
 import { quoted } from '../../common/words.ts';
-import type { Reader, ReadFile } from '../reader.ts';
-import { cellAt, matchColumns, PARTICIPANT_COLUMN, scoreBy } from '../tables/columns.ts';
-import { settleConventions, type Conventions } from '../tables/conventions.ts';
-import { instantFrom, readWrittenTime } from '../tables/dates.ts';
-import { readNumber } from '../tables/numbers.ts';
-import { checkWidth, openTable, type Table } from '../tables/table.ts';
+import type { Sink } from '../reader.ts';
+import { cellAt, columnKey, PARTICIPANT_COLUMN, TIME_COLUMN } from '../tables/columns.ts';
+import { instantFrom } from '../tables/dates.ts';
+import { RowError } from '../tables/table.ts';
+import { tableReader, type Cells, type FoundTable, type RowReading } from './table-reader.ts';
 
 const COLUMNS = {
   participant: PARTICIPANT_COLUMN,
-  time: [
-    'time',
-    'timestamp',
-    'date time',
-    'date and time',
-    'local time',
-    'event time',
-    'when',
-    'logged at',
-    'clock time',
-  ],
+  time: TIME_COLUMN,
   date: ['date', 'day'],
   location: ['location', 'place', 'where', 'venue'],
   label: ['label', 'meal', 'meal type', 'event', 'event type', 'type', 'kind', 'category'],
   food: ['food', 'food name', 'item', 'what'],
   kcal: ['kcal', 'calories', 'energy (kcal)', 'calories (kcal)', 'energy'],
-  latitude: ['lat', 'latitude'],
+  note: ['note', 'notes', 'comment', 'comments'],
 };
-type Columns = ReturnType<typeof matchColumns<keyof typeof COLUMNS>>;
+type Field = keyof typeof COLUMNS;
 
 const MAX_KCAL = 50_000;
 const MAX_TEXT_LENGTH = 2000;
-/** How a workbook gives a cell that holds only a time of day. */
-const WORKBOOK_CLOCK = /^1899-12-3\dT?/;
+/** Column names that ordinary tables use too. */
+const COMMON_NAMES = new Set(['id', 'user', 'userid', 'type', 'kind', 'category', 'item', 'what']);
+const MEASUREMENT = /step|heart|bpm|pulse|weight|distance|sleep|^(value|[xyz]|hr|lat|latitude)$/;
 
-function readTime(cells: string[], columns: Columns, { dateOrder }: Conventions) {
-  const [date, time] = [cellAt(cells, columns.date), cellAt(cells, columns.time)?.replace(WORKBOOK_CLOCK, '')];
-  const text = date && time && /^\d\d?(:|\s*[ap])/i.test(time) ? `${date} ${time}` : (time ?? date);
-  if (!text) throw new UserError('The time is empty.');
-  const written = readWrittenTime(text, dateOrder);
-  if (!written) throw new UserError(`${quoted(text)} is not a date and time.`);
-  return written;
-}
-
-function readFields(cells: string[], columns: Columns, { decimalMark }: Conventions) {
-  const energy = cellAt(cells, columns.kcal);
-  const kcal = energy === undefined ? undefined : readNumber(energy, decimalMark);
-  if (kcal !== undefined && !(kcal >= 0 && kcal <= MAX_KCAL))
-    throw new UserError(`${quoted(energy!)} is not a possible number of kcal.`);
-  const [label, location, food] = [columns.label, columns.location, columns.food].map((column) =>
-    cellAt(cells, column),
-  );
+function readFields(row: Cells<Field>) {
+  const energy = row.number('kcal');
+  if (energy < 0 || energy > MAX_KCAL)
+    throw new RowError(`${quoted(row.text('kcal')!)} is not a possible number of kcal.`);
+  const [label, location, food] = [row.text('label'), row.text('location'), row.text('food')];
   if ([label, location, food].some((text) => text && text.length > MAX_TEXT_LENGTH))
-    throw new UserError('A cell is over 2,000 characters long.');
-  return { label: label?.normalize('NFKC').toLowerCase().replace(/\.$/, ''), location, food, kcal };
+    throw new RowError('A cell is over 2,000 characters long.');
+  return {
+    label: label?.normalize('NFKC').toLowerCase().replace(/\.$/, ''),
+    location,
+    food,
+    kcal: Number.isNaN(energy) ? undefined : energy,
+  };
 }
 
-const readEvents =
-  (table: Table, columns: Columns): ReadFile =>
-  async (sink, { progress, ...given }) => {
-    const conventions = await settleConventions(
-      table,
-      { dates: [columns.time, columns.date], numbers: [columns.kcal] },
-      given,
-      progress,
-    );
-    const midnights: (() => void)[] = [];
-    let sawClock = false;
-    for await (const row of table.rows()) {
-      progress();
-      let event;
-      try {
-        checkWidth(table, row);
-        const code = cellAt(row.cells, columns.participant);
-        if (columns.participant !== undefined && !code) throw new UserError('The participant id is empty.');
-        event = {
-          code,
-          time: readTime(row.cells, columns, conventions),
-          fields: readFields(row.cells, columns, conventions),
-        };
-        // Spreadsheets write midnight as a bare number or date. In a text column, a bare date means that the time is unknown.
-        if (
-          !event.time.hasClock &&
-          table.delimiter &&
-          !/^\d{5}$/.test(cellAt(row.cells, columns.time ?? columns.date) ?? '')
-        ) {
-          throw new UserError('It has a date but no time of day.');
-        }
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        sink.reject(error.message, row.line);
-        continue;
-      }
-      const { code, time, fields } = event;
-      const add = () =>
-        sink.person(code).entry(instantFrom(time, sink.person(code).local), fields, row.line, time.wall);
+function eventRows(sink: Sink, { table, has }: FoundTable<Field>): RowReading<Field> {
+  const midnights: (() => void)[] = [];
+  let sawClock = false;
+  return {
+    dates: ['time', 'date'],
+    numbers: ['kcal'],
+    row(row) {
+      const [person, time, fields, { line }] = [
+        row.person(sink, 'participant'),
+        row.written('time', 'date'),
+        readFields(row),
+        row,
+      ];
+      // Spreadsheets write midnight as a bare number or date. In a text column, a bare date means that the time is unknown.
+      if (!time.hasClock && table.delimiter && !/^\d{5}$/.test(row.text(has('time') ? 'time' : 'date') ?? ''))
+        throw new RowError('It has a date but no time of day.');
+      const add = () => person.entry(instantFrom(time, person.local), fields, line, time.wall);
       sawClock ||= time.hasClock;
       if (sawClock) add();
       else midnights.push(add);
-    }
-    if (!sawClock && midnights.length > 0) throw new UserError(`${table.name} has dates but no times of day.`);
-    for (const add of midnights) add();
+    },
+    end() {
+      if (!sawClock && midnights.length > 0) throw new UserError(`${table.name} has dates but no times of day.`);
+      for (const add of midnights) add();
+    },
   };
+}
 
-export const eventLog: Reader = {
-  label: 'event logs (a table with participant and time columns)',
-  async recognise(file, head) {
-    const table = await openTable(file, scoreBy(COLUMNS), head);
-    if (!table) return undefined;
-    const columns = matchColumns(table.header, COLUMNS);
-    const hasTime = (columns.time ?? columns.date) !== undefined;
-    const describesEvents =
-      (columns.participant ?? columns.label ?? columns.food) !== undefined || table.header.length === 1;
-    return hasTime && describesEvents && columns.latitude === undefined ? readEvents(table, columns) : undefined;
-  },
-};
+const couldBeEvents = ({ has, table }: FoundTable<Field>) =>
+  (has('time') || has('date')) && (has('participant') || has('label') || has('food') || table.header.length === 1);
+
+/** Reading a table as events drops its other columns, so they must not be what the table is about. */
+function isAboutEvents({ table, columns }: FoundTable<Field>): boolean {
+  const keys = table.header.map(columnKey);
+  const known = new Set(Object.values(columns));
+  const others = [...keys.keys()].filter((column) => keys[column] && !known.has(column));
+  const isPlainlyNamed = (field: Field) => columns[field] !== undefined && !COMMON_NAMES.has(keys[columns[field]]!);
+  const holdsNumbers = (column: number) =>
+    table.firstRows.some((cells) => /^[-+$€£]?[\d.,]+%?$/.test(cellAt(cells, column) ?? ''));
+  if (others.some((column) => MEASUREMENT.test(keys[column]!)) && !isPlainlyNamed('food')) return false;
+  if (others.length === 0 || isPlainlyNamed('label') || isPlainlyNamed('food')) return true;
+  return isPlainlyNamed('participant') && (columns.kcal !== undefined || !others.some(holdsNumbers));
+}
+
+const FORMAT = { label: 'event logs (participant and time columns)', mentions: /./, columns: COLUMNS, read: eventRows };
+
+/** For a table that the user says is an event log. */
+export const eventLog = tableReader({ ...FORMAT, matches: couldBeEvents });
+
+/** For a table that nobody has said anything about. */
+export const evidentEventLog = tableReader({
+  ...FORMAT,
+  matches: (found) => couldBeEvents(found) && isAboutEvents(found),
+});

@@ -55,10 +55,12 @@ export async function settleConventions(
 ): Promise<Conventions> {
   const dates = new Evidence(dateOrderShownBy, given.dateOrder ? [] : columns.dates);
   const numbers = new Evidence(decimalMarkShownBy, given.decimalMark ? [] : columns.numbers);
-  for await (const { line, cells } of table.rows()) {
+  for await (const rows of table.batches()) {
     onRow();
-    dates.look(line, cells);
-    numbers.look(line, cells);
+    for (const { line, cells } of rows) {
+      dates.look(line, cells);
+      numbers.look(line, cells);
+    }
   }
 
   const order = dates.conclude('dates', table.name);

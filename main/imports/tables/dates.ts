@@ -56,6 +56,8 @@ function readDate(text: string, order: DateOrder | undefined): WallTime | undefi
 
 function readNumericTime(text: string): WrittenTime | undefined {
   const number = Number(text.replace(',', '.'));
+  if (number >= 1e17 && number < 1e19) return { wall: Number(text.slice(0, -6)), hasClock: true, offset: 0 };
+  if (number >= 1e14 && number < 1e16) return { wall: Math.floor(number / 1000), hasClock: true, offset: 0 };
   if (number >= 1e11 && number < 1e13) return { wall: number, hasClock: true, offset: 0 };
   if (number >= 1e8 && number < 1e10) return { wall: Math.round(number * 1000), hasClock: true, offset: 0 };
   if (number < 30_000 || number > 80_000) return undefined;

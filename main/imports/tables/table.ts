@@ -14,13 +14,28 @@ export type Table = {
   delimiter: string | undefined;
   /** The rows below the header, without the empty ones. Each call starts again. */
   rows(): AsyncGenerator<Row>;
+  /** The same rows, many at a time, which is faster. */
+  batches(): AsyncGenerator<Row[]>;
+  /** A few rows from just below the header. */
+  firstRows: string[][];
 };
+
+/** A fault in one row, which sets that row aside. */
+export class RowError extends UserError {}
+
+const withRows = (table: Omit<Table, 'rows'>): Table => ({
+  ...table,
+  async *rows() {
+    for await (const rows of table.batches()) yield* rows;
+  },
+});
 
 /** How many of a row's cells are column names that the caller knows. The best row near the top is the header. */
 export type HeaderScore = (cells: string[]) => number;
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_SEARCH_ROWS = 30;
+const BATCH_ROWS = 2000;
 const MAX_ROW_BYTES = 1024 * 1024;
 const MAX_WORKBOOK_BYTES = 100 * 1024 * 1024;
 
@@ -32,7 +47,7 @@ const CSV_OPTIONS: Options = {
   max_record_size: MAX_ROW_BYTES,
 };
 const isFilled = (cell: string) => cell !== '';
-const tidy = (cell: string) => cell.trim().normalize();
+const tidy = (cell: string) => (/^[!-~]*$/.test(cell) ? cell : cell.trim().normalize());
 
 function findHeader(rows: string[][], score: HeaderScore) {
   let best = { index: -1, rank: -1, header: [] as string[] };
@@ -45,7 +60,7 @@ function findHeader(rows: string[][], score: HeaderScore) {
   return best;
 }
 
-async function openWorkbook(file: SourceFile, score: HeaderScore): Promise<Table | undefined> {
+async function readSheets(file: SourceFile): Promise<string[][][]> {
   if (file.size > MAX_WORKBOOK_BYTES)
     throw new UserError(`${file.name} is over the 100 MB limit for workbooks. Save it as CSV.`);
   const { default: readWorkbook } = await import('read-excel-file/node');
@@ -56,24 +71,38 @@ async function openWorkbook(file: SourceFile, score: HeaderScore): Promise<Table
     cell instanceof Date
       ? new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().slice(0, 19).replace('T00:00:00', '')
       : tidy(String((cell as string | null) ?? ''));
-  const [best] = sheets
-    .map(({ data }) => data.map((row) => row.map(asText)))
+  return sheets.map(({ data }) => data.map((row) => row.map(asText)));
+}
+
+/** Every reader asks to see a workbook, which is costly to unpack. */
+const sheetsOf = new WeakMap<SourceFile, Promise<string[][][]>>();
+
+async function openWorkbook(file: SourceFile, score: HeaderScore): Promise<Table | undefined> {
+  if (!sheetsOf.has(file)) sheetsOf.set(file, readSheets(file));
+  const [best] = (await sheetsOf.get(file)!)
     .map((grid) => ({ grid, ...findHeader(grid, score) }))
     .sort((a, b) => b.rank - a.rank);
   if (!best || best.index === -1) return undefined;
-  return {
+  return withRows({
     name: file.name,
     header: best.header,
     delimiter: undefined,
-    async *rows() {
-      for (const [index, cells] of best.grid.entries()) {
-        if (index > best.index && cells.some(isFilled)) yield { line: index + 1, cells };
-      }
+    firstRows: best.grid.slice(best.index + 1, best.index + HEADER_SEARCH_ROWS),
+    async *batches() {
+      const rows = best.grid
+        .map((cells, index) => ({ line: index + 1, cells }))
+        .filter(({ line, cells }) => line > best.index + 1 && cells.some(isFilled));
+      for (let first = 0; first < rows.length; first += BATCH_ROWS) yield rows.slice(first, first + BATCH_ROWS);
     },
-  };
+  });
 }
 
-async function* csvRows(file: SourceFile, delimiter: string, headerIndex: number, width: number): AsyncGenerator<Row> {
+async function* csvRows(
+  file: SourceFile,
+  delimiter: string,
+  headerIndex: number,
+  width: number,
+): AsyncGenerator<Row[]> {
   const source = await file.open();
   let ending: Buffer = Buffer.alloc(0);
   const parser = pipeline(
@@ -85,15 +114,23 @@ async function* csvRows(file: SourceFile, delimiter: string, headerIndex: number
   let [index, nextLine] = [0, 1];
   let last: Row | undefined;
   try {
-    for await (const record of parser as AsyncIterable<string[]>) {
-      const line = nextLine++;
-      for (const cell of record) {
-        if (cell.includes('\n')) nextLine += cell.split('\n').length - 1;
-        if (cell.includes('\ufffd'))
-          throw new UserError(`Line ${line} of ${file.name} is not UTF-8 text. Save the file as "CSV UTF-8".`);
+    for await (const first of parser as AsyncIterable<string[]>) {
+      const rows: Row[] = [];
+      for (
+        let record: string[] | null = first;
+        record;
+        record = rows.length < BATCH_ROWS ? (parser.read() as string[] | null) : null
+      ) {
+        const line = nextLine++;
+        for (const cell of record) {
+          if (cell.includes('\n')) nextLine += cell.split('\n').length - 1;
+          if (cell.includes('\ufffd'))
+            throw new UserError(`Line ${line} of ${file.name} is not UTF-8 text. Save the file as "CSV UTF-8".`);
+        }
+        const cells = record.map(tidy);
+        if (index++ > headerIndex && cells.some(isFilled)) rows.push((last = { line, cells }));
       }
-      const cells = record.map(tidy);
-      if (index++ > headerIndex && cells.some(isFilled)) yield (last = { line, cells });
+      yield rows;
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
@@ -112,30 +149,33 @@ async function* csvRows(file: SourceFile, delimiter: string, headerIndex: number
 }
 
 function openCsv(file: SourceFile, head: Buffer, score: HeaderScore): Table | undefined {
-  const candidates = DELIMITERS.map((delimiter) => {
-    const rows: string[][] = [];
-    const collect = (record: string[]) => void rows.push(record);
-    // The head may end inside a quoted cell, and a wrong delimiter may not parse at all.
-    parseText(head, {
-      ...CSV_OPTIONS,
-      delimiter,
-      record_delimiter: ['\r\n', '\n', '\r'],
-      to: HEADER_SEARCH_ROWS,
-      skip_records_with_error: true,
-      on_record: collect,
-    });
-    return { delimiter, ...findHeader(rows.slice(0, HEADER_SEARCH_ROWS), score) };
-  });
-  const { delimiter, index, header } = candidates.reduce((best, candidate) =>
+  const candidates = DELIMITERS.filter((delimiter) => delimiter === ',' || head.includes(delimiter)).map(
+    (delimiter) => {
+      const rows: string[][] = [];
+      const collect = (record: string[]) => (rows.push(record), record);
+      // The head may end inside a quoted cell, and a wrong delimiter may not parse at all.
+      parseText(head, {
+        ...CSV_OPTIONS,
+        delimiter,
+        record_delimiter: ['\r\n', '\n', '\r'],
+        to: HEADER_SEARCH_ROWS,
+        skip_records_with_error: true,
+        on_record: collect,
+      });
+      return { delimiter, rows, ...findHeader(rows.slice(0, HEADER_SEARCH_ROWS), score) };
+    },
+  );
+  const { delimiter, rows, index, header } = candidates.reduce((best, candidate) =>
     candidate.rank > best.rank ? candidate : best,
   );
   if (index === -1) return undefined;
-  return {
+  return withRows({
     name: file.name,
     header,
     delimiter,
-    rows: () => csvRows(file, delimiter, index, header.findLastIndex(isFilled) + 1),
-  };
+    firstRows: rows.slice(index + 1).map((row) => row.map(tidy)),
+    batches: () => csvRows(file, delimiter, index, header.findLastIndex(isFilled) + 1),
+  });
 }
 
 /** Opens CSV, TSV or xlsx, finding the separator and the header row. Undefined where the file holds nothing. */
@@ -147,6 +187,6 @@ export async function openTable(file: SourceFile, score: HeaderScore, head?: Buf
 /** A row with more cells than the header has slipped, as with an unquoted comma, so none of its cells can be trusted. */
 export function checkWidth({ header }: Table, { cells }: Row): void {
   if (cells.length > header.length && cells.findLastIndex(isFilled) >= header.length) {
-    throw new UserError(`It has ${cells.length} cells, but the header has ${header.length}.`);
+    throw new RowError(`It has ${cells.length} cells, but the header has ${header.length}.`);
   }
 }

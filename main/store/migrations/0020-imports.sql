@@ -14,9 +14,27 @@ CREATE TABLE import_participants (
   import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
   participant_id INTEGER NOT NULL REFERENCES participant_keys ON DELETE CASCADE,
   first_day INTEGER NOT NULL,
+  last_day INTEGER NOT NULL,
   PRIMARY KEY (import_id, participant_id)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX import_participants_by_participant ON import_participants (participant_id);
+CREATE INDEX import_participants_by_participant ON import_participants (participant_id, last_day);
+
+-- Fingerprints of the files that were imported as one person's, so that none is taken for someone else's too.
+CREATE TABLE import_files (
+  participant_id INTEGER NOT NULL REFERENCES participant_keys ON DELETE CASCADE,
+  fingerprint TEXT NOT NULL,
+  import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+  PRIMARY KEY (participant_id, fingerprint, import_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX import_files_by_fingerprint ON import_files (fingerprint);
+CREATE INDEX import_files_by_import ON import_files (import_id);
+
+-- How to read a table that no reader knows. The signature is its column names.
+CREATE TABLE table_mappings (
+  signature TEXT PRIMARY KEY,
+  name TEXT NOT NULL,
+  mapping TEXT NOT NULL
+) STRICT;
 
 -- Packed by UTC day, so that no change of zone has to move a sample.
 CREATE TABLE sample_packs (
@@ -26,6 +44,9 @@ CREATE TABLE sample_packs (
   utc_day INTEGER NOT NULL,
   source TEXT NOT NULL,
   import_id INTEGER NOT NULL REFERENCES imports,
+  -- Which of the import's files it came from, where repeats within a file count.
+  file_number INTEGER NOT NULL DEFAULT 0,
+  utc_offset INTEGER,
   labels TEXT,
   numbers BLOB NOT NULL
 ) STRICT;

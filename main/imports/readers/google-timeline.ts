@@ -1,0 +1,122 @@
+import { MINUTE } from '../../common/time.ts';
+import type { PersonSink, Reader, Sink } from '../reader.ts';
+import { looksLikeJson, readJsonItems } from './json.ts';
+import { fix, numberFrom, travelModeFrom, UNUSED_KIND } from './records.ts';
+
+const SOURCE = 'Google Timeline';
+
+type Stamped = { timestamp?: string; timestampMs?: string };
+type E7 = { latitudeE7?: number; longitudeE7?: number; latE7?: number; lngE7?: number };
+type Fix = Stamped & E7 & { accuracy?: number; accuracyMeters?: number };
+type Duration = Partial<Record<`${'start' | 'end'}Timestamp${'' | 'Ms'}`, string>>;
+type Place = string | { latLng?: string };
+
+/** The four variants share no key, so one type describes an item of any of them. */
+type Item = Fix & {
+  placeVisit?: {
+    location?: E7 & { semanticType?: string };
+    centerLatE7?: number;
+    centerLngE7?: number;
+    duration?: Duration;
+  };
+  activitySegment?: {
+    duration?: Duration;
+    distance?: number;
+    activityType?: string;
+    simplifiedRawPath?: { points?: Fix[] };
+  };
+  startTime?: string;
+  endTime?: string;
+  visit?: { topCandidate?: { semanticType?: string; placeLocation?: Place } };
+  activity?: { distanceMeters?: number | string; topCandidate?: { type?: string } };
+  timelinePath?: { point?: Place; time?: string; durationMinutesOffsetFromStartTime?: string }[];
+  position?: Fix & { LatLng?: string; latLng?: string };
+};
+
+const instantOf = (iso: string | undefined, milliseconds?: string) =>
+  iso ? Date.parse(iso) : numberFrom(milliseconds);
+const spanOf = (duration: Duration = {}) => ({
+  start: instantOf(duration.startTimestamp, duration.startTimestampMs),
+  end: instantOf(duration.endTimestamp, duration.endTimestampMs),
+});
+
+/** Some exports write negative coordinates as unsigned numbers. */
+function degrees(written: number | undefined): number {
+  const e7 = numberFrom(written);
+  return (e7 > 1_800_000_000 ? e7 - 2 ** 32 : e7) / 1e7;
+}
+
+function coordinatesOf(place: Place | undefined): [number, number] {
+  const [latitude, longitude] =
+    (typeof place === 'string' ? place : place?.latLng)?.match(/-?\d+(\.\d+)?(e-?\d+)?/gi) ?? [];
+  return [numberFrom(latitude), numberFrom(longitude)];
+}
+
+const placeLabel = (type = '') => /home|work/i.exec(type)?.[0].toLowerCase();
+
+const e7Fix = (point: Fix) =>
+  fix(
+    SOURCE,
+    instantOf(point.timestamp, point.timestampMs),
+    degrees(point.latitudeE7 ?? point.latE7),
+    degrees(point.longitudeE7 ?? point.lngE7),
+    numberFrom(point.accuracy ?? point.accuracyMeters),
+  );
+
+function readItem(item: Item, person: PersonSink, sink: Sink): void {
+  const { placeVisit, activitySegment, position } = item;
+  const stay = (span: { start: number; end: number }, values: number[], type?: string) =>
+    Number.isNaN(values[0])
+      ? sink.leaveOut('Visits without a position')
+      : person.sample({ measure: 'visit', source: SOURCE, ...span, values, label: placeLabel(type) });
+  const travel = (span: { start: number; end: number }, metres: unknown, type?: string) =>
+    person.sample({
+      measure: 'travel',
+      source: SOURCE,
+      ...span,
+      values: [numberFrom(metres)],
+      label: travelModeFrom(type),
+    });
+
+  if (item.latitudeE7 !== undefined) person.sample(e7Fix(item));
+  else if (placeVisit) {
+    const { location, centerLatE7, centerLngE7, duration } = placeVisit;
+    const centre = [location?.latitudeE7 ?? centerLatE7, location?.longitudeE7 ?? centerLngE7];
+    stay(spanOf(duration), centre.map(degrees), location?.semanticType);
+  } else if (activitySegment) {
+    travel(spanOf(activitySegment.duration), activitySegment.distance, activitySegment.activityType);
+    for (const point of activitySegment.simplifiedRawPath?.points ?? []) person.sample(e7Fix(point));
+  } else if (position) {
+    const coordinates = coordinatesOf(position.LatLng ?? position.latLng);
+    person.sample(fix(SOURCE, instantOf(position.timestamp), ...coordinates, numberFrom(position.accuracyMeters)));
+  } else if (item.startTime) {
+    const { visit, activity, timelinePath = [] } = item;
+    const span = { start: instantOf(item.startTime), end: instantOf(item.endTime) };
+    if (visit) stay(span, coordinatesOf(visit.topCandidate?.placeLocation), visit.topCandidate?.semanticType);
+    if (activity) travel(span, activity.distanceMeters, activity.topCandidate?.type);
+    for (const { point, time, durationMinutesOffsetFromStartTime: minutes } of timelinePath)
+      person.sample(
+        fix(SOURCE, time ? instantOf(time) : span.start + numberFrom(minutes) * MINUTE, ...coordinatesOf(point)),
+      );
+  } else sink.leaveOut(UNUSED_KIND);
+}
+
+export const googleTimeline: Reader = {
+  label: 'Google Timeline',
+  recognise(file, { text }) {
+    const isTimeline =
+      /"(timelineObjects|semanticSegments|rawSignals)"\s*:\s*\[|"(geo:-?\d|timelineMemory")/.test(text) ||
+      (/"locations"\s*:\s*\[/.test(text) && /"(latitudeE7|timestampMs|deviceTag)"/.test(text));
+    // Timeline Edits.json holds corrections, and is all that a Takeout without Timeline has.
+    if (!looksLikeJson(text) || !isTimeline || text.includes('"timelineEdits"')) return undefined;
+    return (sink, { progress }) => {
+      const person = sink.person();
+      return readJsonItems<Item>(file, (item) => readItem(item, person, sink), progress);
+    };
+  },
+  advice: ({ name }, { text }) =>
+    /takeout|timeline|location history|encrypted backups/i.test(name) ||
+    /"timelineEdits"|"timelineEnabled"|encrypted (timeline )?backups/i.test(text)
+      ? 'It has no Timeline data, which Google now keeps on the phone alone. Ask for an export from the phone. Android: Settings, Location, Location services, Timeline, Export Timeline data. iPhone: Google Maps, Your Timeline, Location and privacy settings, Export Timeline data.'
+      : undefined,
+};

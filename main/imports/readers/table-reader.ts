@@ -1,0 +1,172 @@
+import type { Instant, LocalTime } from '../../common/time.ts';
+import { quoted } from '../../common/words.ts';
+import type { Head, PersonSink, Reader, ReadFile, ReadOptions, Sink } from '../reader.ts';
+import type { SourceFile } from '../source-files.ts';
+import { cellAt, matchColumns, scoreBy, type ColumnNames } from '../tables/columns.ts';
+import { settleConventions, type Conventions } from '../tables/conventions.ts';
+import { instantFrom, readWrittenTime, type WrittenTime } from '../tables/dates.ts';
+import { readNumber } from '../tables/numbers.ts';
+import { checkWidth, openTable, RowError, type Table } from '../tables/table.ts';
+
+export type Columns<Field extends string> = Partial<Record<Field, number>>;
+
+/** How a workbook gives a cell that holds only a time of day. */
+const WORKBOOK_CLOCK = /^1899-12-3\dT?/;
+/** A time of day that a spreadsheet saved as a fraction of the day. */
+const DAY_FRACTION = /^0[.,]\d+$/;
+
+/** The current row, read by field. A cell that cannot be read throws, which sets the row aside. */
+export class Cells<Field extends string> {
+  line = 0;
+  cells: string[] = [];
+  readonly #columns: Columns<Field>;
+  readonly #conventions: Conventions;
+
+  constructor(columns: Columns<Field>, conventions: Conventions) {
+    this.#columns = columns;
+    this.#conventions = conventions;
+  }
+
+  text(field: Field): string | undefined {
+    return cellAt(this.cells, this.#columns[field]);
+  }
+
+  /** NaN for a blank. */
+  number(field: Field): number {
+    const text = this.text(field);
+    if (text === undefined) return NaN;
+    const number = readNumber(text, this.#conventions.decimalMark);
+    if (Number.isNaN(number)) throw new RowError(`${quoted(text)} is not a number.`);
+    return number;
+  }
+
+  /** From one column, or from a date and a time of day in two. */
+  written(timeField: Field, dateField?: Field): WrittenTime {
+    const date = dateField && this.text(dateField);
+    let time = this.text(timeField);
+    if (date && time) {
+      time = time.replace(WORKBOOK_CLOCK, '');
+      if (DAY_FRACTION.test(time))
+        time = new Date(Math.round(readNumber(time.replace(',', '.')) * 86_400) * 1000).toISOString().slice(11, 19);
+    }
+    const text = date && time && /^\d\d?(:|\s*[ap])/i.test(time) ? this.#onDate(date, time) : time || date;
+    if (!text) throw new RowError('The time is empty.');
+    const written = readWrittenTime(text, this.#conventions.dateOrder);
+    if (!written) throw new RowError(`${quoted(text)} is not a date and time.`);
+    return written;
+  }
+
+  instant(local: LocalTime, timeField: Field, dateField?: Field): Instant {
+    return instantFrom(this.written(timeField, dateField), local);
+  }
+
+  /** The person whom the row names, or the file's owner where there is no such column. */
+  person(sink: Sink, field: Field): PersonSink {
+    const code = this.text(field);
+    if (!code && this.#columns[field] !== undefined) throw new RowError('The participant id is empty.');
+    return sink.person(code);
+  }
+
+  #onDate(date: string, time: string): string {
+    const written = readWrittenTime(date, this.#conventions.dateOrder);
+    return `${written ? new Date(written.wall).toISOString().slice(0, 10) : date} ${time}`;
+  }
+}
+
+export type RowReading<Field extends string> = {
+  /** The columns that a spreadsheet may have written in its own way. */
+  dates?: Field[];
+  numbers?: Field[];
+  row(cells: Cells<Field>): void;
+  end?(): void;
+};
+
+/** Most files are as a program wrote them, and need no first pass to learn their conventions. */
+function conventionsOf(
+  table: Table,
+  dates: (number | undefined)[],
+  numbers: (number | undefined)[],
+  { progress, ...given }: ReadOptions,
+) {
+  const shows = (columns: (number | undefined)[], pattern: RegExp) =>
+    table.firstRows.some((cells) => columns.some((column) => pattern.test(cellAt(cells, column) ?? '')));
+  const isPlain = table.delimiter === ',' && !shows(dates, /^(?!\d{4})./) && !shows(numbers, /,/);
+  return isPlain ? given : settleConventions(table, { dates, numbers }, given, progress);
+}
+
+export async function readRows<Field extends string>(
+  table: Table,
+  columns: Columns<Field>,
+  reading: RowReading<Field>,
+  sink: Sink,
+  options: ReadOptions,
+): Promise<void> {
+  const positions = (fields: Field[] = []) => fields.map((field) => columns[field]);
+  const current = new Cells(
+    columns,
+    await conventionsOf(table, positions(reading.dates), positions(reading.numbers), options),
+  );
+  for await (const rows of table.batches()) {
+    options.progress();
+    for (const row of rows) {
+      current.cells = row.cells;
+      current.line = row.line;
+      try {
+        checkWidth(table, row);
+        reading.row(current);
+      } catch (error) {
+        if (!(error instanceof RowError)) throw error;
+        sink.reject(error.message, row.line);
+      }
+    }
+  }
+  reading.end?.();
+}
+
+export type FoundTable<Field extends string> = {
+  file: SourceFile;
+  head: Head;
+  table: Table;
+  columns: Columns<Field>;
+  has: (...fields: Field[]) => boolean;
+};
+
+export type TableFormat<Field extends string> = {
+  label: string;
+  /** Something that the first lines must contain, which spares parsing every other file. */
+  mentions: RegExp;
+  columns: ColumnNames<Field>;
+  /** Tidies a column's name before it is matched. */
+  rename?: (name: string) => string;
+  matches: (found: FoundTable<Field>) => boolean;
+  read: (sink: Sink, found: FoundTable<Field>) => RowReading<Field> | Promise<RowReading<Field>>;
+};
+
+/** A reader for a format that is a table with known column names. */
+export function tableReader<Field extends string>(format: TableFormat<Field>): Reader {
+  const renamed = (names: string[]) => (format.rename ? names.map(format.rename) : names);
+  const score = scoreBy(format.columns);
+  return {
+    label: format.label,
+    async recognise(file, head): Promise<ReadFile | undefined> {
+      if (!head.isWorkbook && !(head.mayBeTable && format.mentions.test(head.text.slice(0, 8192)))) return undefined;
+      const table = await openTable(file, (names) => score(renamed(names)), head.bytes);
+      if (!table) return undefined;
+      const columns = matchColumns(renamed(table.header), format.columns);
+      const found = {
+        file,
+        head,
+        table,
+        columns,
+        has: (...fields: Field[]) => fields.every((field) => columns[field] !== undefined),
+      };
+      if (!format.matches(found)) return undefined;
+      return async (sink, options) => readRows(table, columns, await format.read(sink, found), sink, options);
+    },
+  };
+}
+
+/** For a table of a known app whose rows Kairos has no measure for. */
+export const leavingOut = <Field extends string>(sink: Sink, reason: string): RowReading<Field> => ({
+  row: () => sink.leaveOut(reason),
+});

@@ -1,0 +1,44 @@
+import { DATA_KIND_LABELS, KIND_FIGURES, type DataKind } from '../common/measures.ts';
+import { isoDate, type Day, type Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import { clearFlag, openFlags, raiseFlag } from '../study/flags.ts';
+
+/** The kinds that a device records every day, without the person doing anything. */
+const PASSIVE_KINDS: DataKind[] = ['activity', 'sleep', 'heart_rate', 'location', 'motion'];
+const SILENT_DAYS = 3;
+const REGULAR_DAYS_A_WEEK = 4;
+const DAYS_WATCHED = 60;
+
+const FLAG = 'silent-stream';
+
+export const hasSilentStream = (store: Store, participantId: number): boolean =>
+  openFlags(store, participantId).some(({ kind }) => kind === FLAG);
+
+/** Flags a kind of data that came regularly and has stopped, while others still arrive. */
+export function flagSilentStreams(store: Store, participantId: number, now: Instant): void {
+  const rows = store.all<{ day: Day; figure: string }>(
+    'SELECT day, figure FROM daily WHERE participant_id = :id AND day > (SELECT last_data_day FROM participants WHERE id = :id) - :days ORDER BY day',
+    { id: participantId, days: DAYS_WATCHED },
+  );
+  const daysOf = (kind: DataKind) => [
+    ...new Set(rows.filter(({ figure }) => (KIND_FIGURES[kind] as string[]).includes(figure)).map(({ day }) => day)),
+  ];
+  const streams = PASSIVE_KINDS.map((kind) => ({ kind, days: daysOf(kind) }));
+  // Logged events arrive live, so they are always ahead of the last export.
+  const newest = Math.max(...streams.map(({ days }) => days.at(-1) ?? -Infinity));
+  for (const { kind, days } of streams) {
+    const last = days.at(-1) ?? Infinity;
+    const flag = { kind: FLAG, key: kind };
+    if (newest - last >= SILENT_DAYS && days.filter((day) => day > last - 7).length >= REGULAR_DAYS_A_WEEK)
+      raiseFlag(
+        store,
+        participantId,
+        {
+          ...flag,
+          reason: `${DATA_KIND_LABELS[kind]}: nothing since ${isoDate(last)}, though other data still arrives.`,
+        },
+        now,
+      );
+    else clearFlag(store, participantId, flag, now);
+  }
+}
