@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { ensureChromium } from './chromium.ts';
 import { ensureElectron, hasDisplay, withDisplay } from './electron.ts';
 import { install, setup } from './setup.ts';
 import { isRootUser, root, run, stop } from './shell.ts';
@@ -16,7 +17,7 @@ const NO_DISPLAY = `There is no display here, so the window cannot open. The sam
 `;
 
 function runWithElectron(command: string, commandArgs: string[]): void {
-  const env = { KAIROS_ELECTRON: ensureElectron() };
+  const env = { KAIROS_ELECTRON: ensureElectron(), KAIROS_CHROMIUM: ensureChromium() };
   run(...withDisplay(command, commandArgs), { env });
 }
 

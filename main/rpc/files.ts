@@ -13,6 +13,10 @@ export class FileHandles {
     return handle;
   }
 
+  revoke(handle: string): void {
+    this.#granted.delete(handle);
+  }
+
   resolve(handle: string): GrantedFile {
     const file = this.#granted.get(handle);
     if (!file) throw new UserError('Choose the file again.', 'NOT_FOUND');

@@ -15,11 +15,14 @@ function presentable(error: unknown): ORPCError<string, unknown> {
   return error as ORPCError<string, unknown>;
 }
 
-/** A procedure that needs no open study. */
+/** A team server refuses `localOnly` procedures. Mark any that takes a folder, or hands out keys, with `.meta({ localOnly: true })`. */
+type Access = { roles?: Role[]; localOnly?: boolean };
+
+/** A procedure that needs no open study. Those for the owner alone choose which study is open, and so are local. */
 export const hostProcedure = (roles: Role[]) =>
   os
     .$context<CallContext>()
-    .$meta<{ roles: Role[] }>({ roles })
+    .$meta<Access>({ roles, localOnly: roles.every((role) => role === 'owner') })
     .use(async ({ context, next }) => {
       try {
         if (!roles.includes(context.actor.role)) throw new UserError('Your role does not allow this.', 'FORBIDDEN');
@@ -31,7 +34,9 @@ export const hostProcedure = (roles: Role[]) =>
 
 /** A procedure on the open study. Its context is an `Acting`. */
 export const procedure = (roles: Role[]) =>
-  hostProcedure(roles).use(({ context, next }) => {
-    if (!context.host.study) throw new UserError('Open a study first.');
-    return next({ context: context.host.study });
-  });
+  hostProcedure(roles)
+    .meta({ localOnly: false })
+    .use(({ context, next }) => {
+      if (!context.host.study) throw new UserError('Open a study first.');
+      return next({ context: context.host.study });
+    });

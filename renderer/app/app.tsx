@@ -1,16 +1,43 @@
 import { useQuery } from '@tanstack/react-query';
+import { lazy, Suspense, useEffect } from 'react';
+import { session } from '../team/session.ts';
+import { UploadStatus } from '../team/upload-status.tsx';
 import { Welcome } from '../welcome/welcome.tsx';
 import { CoreAlert } from './core-alert.tsx';
-import { rpc } from './core.ts';
+import { onTeamServer, queryClient, rpc } from './core.ts';
 import { Frame } from './frame.tsx';
+import { ActorContext } from './slots.ts';
+
+const Entry = lazy(() => import('../team/entry.tsx'));
+
+function Study() {
+  const { data: study } = useQuery(rpc.study.current.queryOptions());
+  if (!study) return study === null && <Welcome />;
+  return (
+    <ActorContext value={study.actor}>
+      <Frame key={study.uid} study={study} />
+    </ActorContext>
+  );
+}
+
+function TeamStudy() {
+  const state = session.useValue()?.state;
+  // Nothing that one person saw stays in the window for the next.
+  useEffect(() => (state === 'signed-in' ? () => queryClient.clear() : undefined), [state]);
+  if (state !== 'signed-in') return <Suspense>{state && <Entry />}</Suspense>;
+  return (
+    <>
+      <Study />
+      <UploadStatus />
+    </>
+  );
+}
 
 export function App() {
-  const { data: study } = useQuery(rpc.study.current.queryOptions());
   return (
     <>
       <CoreAlert />
-      {study === null && <Welcome />}
-      {study && <Frame key={study.uid} study={study} />}
+      {onTeamServer ? <TeamStudy /> : <Study />}
     </>
   );
 }

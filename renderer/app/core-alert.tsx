@@ -1,8 +1,10 @@
 import { Affix, Alert, Button, Paper } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
-import { setCoreState, useCoreState } from './core.ts';
+import { coreState } from './connection.ts';
 
 const MESSAGES = {
+  offline:
+    'The server cannot be reached, so this may be out of date. What you have written is kept. Kairos keeps trying.',
   restarting: 'Kairos stopped unexpectedly, and is starting again.',
   restarted:
     'Kairos stopped unexpectedly and has started again. Everything saved is safe. Start any unfinished import or training again.',
@@ -10,7 +12,7 @@ const MESSAGES = {
 };
 
 export function CoreAlert() {
-  const state = useCoreState();
+  const state = coreState.useValue();
   if (state === 'starting' || state === 'running') return null;
   return (
     <Affix position={{ top: 16, right: 16 }} w={420}>
@@ -20,7 +22,7 @@ export function CoreAlert() {
           icon={<IconAlertTriangle />}
           withCloseButton={state === 'restarted'}
           closeButtonLabel="Dismiss"
-          onClose={() => setCoreState('running')}
+          onClose={() => coreState.set('running')}
         >
           {MESSAGES[state]}
           {state === 'failed' && (

@@ -1,17 +1,26 @@
-import { createORPCClient, DynamicLink } from '@orpc/client';
-import { RPCLink } from '@orpc/client/message-port';
+import { createORPCClient } from '@orpc/client';
+import type { RouterClient } from '@orpc/server';
 import { createTanstackQueryUtils } from '@orpc/tanstack-query';
 import { keepPreviousData, MutationCache, QueryClient } from '@tanstack/react-query';
-import { useSyncExternalStore } from 'react';
 import type { Client } from '../../main/api/router.ts';
-import type { CoreNotice, Shell } from '../../main/common/shell.ts';
+import type { Shell } from '../../main/common/shell.ts';
+import type { TeamProcedures } from '../../main/server/team-procedures.ts';
+import { serverConnection } from '../team/server-connection.ts';
+import { OfflineError } from '../team/session.ts';
+import { browserFiles } from '../team/transfers.ts';
+import { pause } from './connection.ts';
+import { desktopConnection } from './desktop-connection.ts';
 
-export const { shell } = window as unknown as { shell: Shell };
+const desktopShell = (window as { shell?: Shell }).shell;
 
-let link = Promise.withResolvers<RPCLink<object>>();
+/** There, `shell` can only choose, drop and save files, and procedures marked `localOnly` are refused. */
+export const onTeamServer = !desktopShell;
 
-/** Calls the core. Calls made while it is starting wait for it. */
-export const api: Client = createORPCClient(new DynamicLink(() => link.promise));
+const connection = onTeamServer ? serverConnection() : desktopConnection();
+
+/** Calls the core. `team` exists only on a team server. */
+export const api: Client & { team: RouterClient<TeamProcedures> } = createORPCClient(connection.link);
+export const shell = desktopShell ?? (browserFiles(async () => (await api.jobs.running()).length > 0) as Shell);
 /** The same procedures, as options for TanStack Query. */
 export const rpc = createTanstackQueryUtils(api);
 
@@ -24,9 +33,14 @@ export type JobResult<Procedure extends (...args: never[]) => Promise<{ result?:
 export const refreshScreens = () => queryClient.invalidateQueries(undefined, { cancelRefetch: false });
 
 export const queryClient = new QueryClient({
-  // The core is local, so being offline must not pause anything.
+  // The core may be local, so the browser's idea of being offline must not pause anything.
   defaultOptions: {
-    queries: { networkMode: 'always', retry: false, staleTime: Infinity },
+    queries: {
+      networkMode: 'always',
+      retry: (_, error) => error instanceof OfflineError,
+      retryDelay: 2000,
+      staleTime: Infinity,
+    },
     mutations: { networkMode: 'always' },
   },
   mutationCache: new MutationCache({ onSuccess: () => void queryClient.invalidateQueries() }),
@@ -35,37 +49,20 @@ export const queryClient = new QueryClient({
 /** For lists, so that paging and searching never flash empty. */
 export const keepingRows = { placeholderData: keepPreviousData };
 
-async function followChanges(): Promise<void> {
-  for await (const _ of await api.changes()) void refreshScreens();
-}
-
-export type CoreState = 'starting' | 'running' | 'restarted' | Exclude<CoreNotice['kairosCore'], 'ready'>;
-
-let state: CoreState = 'starting';
-const listeners = new Set<() => void>();
-
-export function setCoreState(next: CoreState): void {
-  state = next;
-  for (const listener of listeners) listener();
-}
-
-export function useCoreState(): CoreState {
-  return useSyncExternalStore(
-    (listener) => (listeners.add(listener), () => listeners.delete(listener)),
-    () => state,
-  );
-}
-
-window.addEventListener('message', ({ source, data, ports: [port] }: MessageEvent<Partial<CoreNotice>>) => {
-  if (source !== window || !data.kairosCore) return;
-  if (data.kairosCore !== 'ready') {
-    link = Promise.withResolvers();
-    return setCoreState(data.kairosCore);
+/** However many changes come during a refresh and the pause after it, they cause one more. */
+async function follow(pauseMs = 0): Promise<void> {
+  let [changed, refreshing] = [false, false];
+  async function refreshUntilCurrent() {
+    for (refreshing = true; changed; await pause(pauseMs)) {
+      changed = false;
+      await refreshScreens();
+    }
+    refreshing = false;
   }
-  link.resolve(new RPCLink({ port: port! }));
-  port!.start();
-  // The stream ends with the core, whose restart is announced by itself.
-  followChanges().catch(() => {});
-  if (state !== 'starting') void queryClient.invalidateQueries();
-  setCoreState(state === 'starting' ? 'running' : 'restarted');
-});
+  for await (const _ of await api.changes()) {
+    changed = true;
+    if (!refreshing) void refreshUntilCurrent();
+  }
+}
+
+connection.start({ follow, refresh: () => void queryClient.invalidateQueries() });

@@ -16,12 +16,13 @@ import { useDisclosure, useHotkeys } from '@mantine/hooks';
 import { IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
 import { Suspense } from 'react';
 import { Link, Navigate, Route, Routes, useLocation, useNavigate } from 'react-router';
-import { api, queryClient, type Output } from './core.ts';
+import { showProblem } from '../components/states.tsx';
+import { signOut } from '../team/session.ts';
+import { api, onTeamServer, queryClient, type Output } from './core.ts';
 import { RunningJobs } from './running-jobs.tsx';
-import type { Screen } from './slots.ts';
+import { useAllowed, type Screen } from './slots.ts';
 
 const SCREENS = Object.values(import.meta.glob<Screen[]>('../*/screens.ts', { eager: true, import: 'screens' })).flat();
-const LINKS = SCREENS.flatMap(({ path, nav }) => (nav ? [{ path, ...nav }] : [])).toSorted((a, b) => a.order - b.order);
 
 type Study = NonNullable<Output<typeof api.study.current>>;
 
@@ -35,11 +36,16 @@ function ModeBadge({ study }: { study: Study }) {
 export function Frame({ study }: { study: Study }) {
   const { pathname } = useLocation();
   const navigate = useNavigate();
+  const screens = useAllowed(SCREENS);
+  const links = screens
+    .flatMap(({ path, nav }) => (nav ? [{ path, ...nav }] : []))
+    .toSorted((a, b) => a.order - b.order);
+  const leave = onTeamServer ? `Sign out ${study.actor.name}` : 'Close this study';
   const [menuOpen, menu] = useDisclosure();
   const dark = useComputedColorScheme() === 'dark';
   const { setColorScheme } = useMantineColorScheme();
   useHotkeys(
-    LINKS.slice(0, 9).map(({ path }, index) => [`mod+${index + 1}`, () => void navigate(path)]),
+    links.slice(0, 9).map(({ path }, index) => [`mod+${index + 1}`, () => void navigate(path)]),
     [],
   );
 
@@ -69,7 +75,7 @@ export function Frame({ study }: { study: Study }) {
           <ModeBadge study={study} />
         </Stack>
         <AppShell.Section grow component={ScrollArea}>
-          {LINKS.map(({ path, label, icon: Icon }) => {
+          {links.map(({ path, label, icon: Icon }) => {
             const active = pathname === path || pathname.startsWith(`${path}/`);
             return (
               <NavLink
@@ -99,8 +105,13 @@ export function Frame({ study }: { study: Study }) {
               {dark ? <IconSun size={18} /> : <IconMoon size={18} />}
             </ActionIcon>
           </Tooltip>
-          <Tooltip label="Close this study">
-            <ActionIcon variant="default" size="lg" aria-label="Close this study" onClick={() => void closeStudy()}>
+          <Tooltip label={leave}>
+            <ActionIcon
+              variant="default"
+              size="lg"
+              aria-label={leave}
+              onClick={() => void (onTeamServer ? signOut() : closeStudy()).catch(showProblem)}
+            >
               <IconLogout size={18} />
             </ActionIcon>
           </Tooltip>
@@ -109,7 +120,7 @@ export function Frame({ study }: { study: Study }) {
       <AppShell.Main>
         <Suspense>
           <Routes>
-            {SCREENS.map(({ path, Component }) => (
+            {screens.map(({ path, Component }) => (
               <Route key={path} path={path} element={<Component />} />
             ))}
             <Route path="*" element={<Navigate to="/" />} />

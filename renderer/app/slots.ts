@@ -1,10 +1,17 @@
 import type { Icon } from '@tabler/icons-react';
-import type { ComponentType } from 'react';
+import { createContext, use, type ComponentType } from 'react';
 import type { Protocol } from '../../main/common/protocol/protocol.ts';
+import type { Role } from '../../main/common/roles.ts';
+import type { Actor } from '../../main/rpc/actor.ts';
 import type { api, Output } from './core.ts';
 
-/** A folder's `screens.ts` exports these as `screens`. Those with `nav` appear in the sidebar. */
-export type Screen = { path: string; Component: ComponentType; nav?: { label: string; icon: Icon; order: number } };
+/** A folder's `screens.ts` exports these as `screens`. Those with `nav` appear in the sidebar. Without `roles`, everyone has it. */
+export type Screen = {
+  path: string;
+  roles?: Role[];
+  Component: ComponentType;
+  nav?: { label: string; icon: Icon; order: number };
+};
 
 export type Participant = Output<typeof api.participants.get>;
 
@@ -13,9 +20,22 @@ export type ProtocolSectionProps = { draft: Protocol; change: (changes: Partial<
 /**
  * A feature adds to a shared page with a file in its own folder that exports `order` and `Part`:
  * `home-part.tsx`, `participant-part.tsx`, `protocol-part.tsx` or `settings-part.tsx`.
- * On the participant and protocol pages it also exports the `title` of its tab.
+ * On the participant and protocol pages it also exports the `title` of its tab. It may export `roles`, as a screen may.
  */
-export type PagePart<Props = object> = { order: number; title: string; Part: ComponentType<Props> };
+export type PagePart<Props = object> = { order: number; title: string; roles?: Role[]; Part: ComponentType<Props> };
 
 export const inOrder = <Props>(modules: Record<string, PagePart<Props>>): PagePart<Props>[] =>
   Object.values(modules).toSorted((a, b) => a.order - b.order);
+
+export const ActorContext = createContext<Actor | null>(null);
+
+/** Who is using the window. Hiding what they may not do is a courtesy: the core checks for itself. */
+export const useActor = (): Actor => use(ActorContext)!;
+
+export const useIsOneOf = (roles: Role[]): boolean => roles.includes(useActor().role);
+
+/** The screens or parts that the user's role allows. */
+export function useAllowed<Item extends { roles?: Role[] }>(items: Item[]): Item[] {
+  const { role } = useActor();
+  return items.filter(({ roles }) => roles?.includes(role) ?? true);
+}

@@ -1,10 +1,8 @@
-import { mkdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { _electron, expect as playwrightExpect } from '@playwright/test';
+import { _electron } from '@playwright/test';
+import { drivePage } from './page.ts';
 import { projectRoot, scratchFolder } from './scratch.ts';
 
-/** Playwright's own assertions, which wait. */
-export const see = playwrightExpect.configure({ timeout: 30_000 });
+export { see } from './page.ts';
 
 /** Starts real Electron with empty settings. Open it with `await using`. */
 export async function launchApp({ env = {}, study = undefined, packaged = undefined } = {}) {
@@ -22,22 +20,10 @@ export async function launchApp({ env = {}, study = undefined, packaged = undefi
     env: { ...process.env, ...env },
   });
   const page = await electron.firstWindow();
-  await page.emulateMedia({ reducedMotion: 'reduce' });
-  const pageErrors = [];
-  page.on('pageerror', (error) => pageErrors.push(error.message));
-
   return {
+    ...(await drivePage(page)),
     electron,
-    page,
     scratch,
-    pageErrors,
-    button: (name, within = page) => within.getByRole('button', { name, exact: true }),
-    goTo: (name) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click(),
-
-    async choose(label, option, within = page) {
-      await within.getByRole('combobox', { name: label, exact: true }).click();
-      await page.getByRole('option', { name: option }).first().click();
-    },
 
     /** Playwright cannot drive the system's file dialogs, so this answers the next ones. */
     answerDialogs: (...paths) =>
@@ -45,49 +31,6 @@ export async function launchApp({ env = {}, study = undefined, packaged = undefi
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: chosen });
         dialog.showSaveDialog = async () => ({ canceled: false, filePath: chosen[0] });
       }, paths),
-
-    /** A real drag of files from the desktop onto an element. */
-    async drop(target, ...files) {
-      const box = await target.boundingBox();
-      const session = await page.context().newCDPSession(page);
-      for (const type of ['dragEnter', 'dragOver', 'drop']) {
-        await session.send('Input.dispatchDragEvent', {
-          type,
-          x: box.x + box.width / 2,
-          y: box.y + box.height / 2,
-          data: { items: [], files, dragOperationsMask: 1 },
-        });
-      }
-    },
-
-    /** Fails on what axe finds serious. With KAIROS_SCREENSHOTS set to a folder, saves the screen there, light and dark. */
-    async inspect(name) {
-      await page.evaluate(readFileSync(join(projectRoot, 'node_modules', 'axe-core', 'axe.min.js'), 'utf8'));
-      const folder = process.env.KAIROS_SCREENSHOTS;
-      for (const colorScheme of folder ? ['dark', 'light'] : ['light']) {
-        await page.emulateMedia({ colorScheme });
-        await page.waitForFunction(() =>
-          document
-            .getAnimations()
-            .every(({ playState, effect }) => playState !== 'running' || effect.getTiming().iterations === Infinity),
-        );
-        if (folder) {
-          mkdirSync(folder, { recursive: true });
-          await page.screenshot({
-            path: join(folder, `${name}-${colorScheme}.png`),
-            fullPage: (await page.getByRole('dialog').count()) === 0,
-          });
-        }
-        const { violations } = await page.evaluate(() => axe.run({ resultTypes: ['violations'] }));
-        const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-        see(
-          serious.map(
-            ({ id, nodes }) =>
-              `${name}, ${colorScheme}: ${id} in ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`,
-          ),
-        ).toEqual([]);
-      }
-    },
 
     async [Symbol.asyncDispose]() {
       await electron.close();

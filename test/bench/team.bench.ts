@@ -1,0 +1,136 @@
+import { readFileSync, statSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { quantile } from 'simple-statistics';
+import { finishJob } from '../../main/common/jobs.ts';
+import { drawInteger, pick, seededRandom } from '../../main/common/random.ts';
+import { simulatePerson } from '../../main/simulation/people.ts';
+import { kairos } from '../support/cli.ts';
+import { eventLog, routineEvents } from '../support/files.ts';
+import { simulatedRoster } from '../support/roster.ts';
+import { testStudy } from '../support/study.ts';
+import { emailOf, PROXIED, serveCommand, webClient } from '../support/team.ts';
+import { milliseconds, printTable, timed } from './measure.ts';
+
+const PEOPLE = Number(process.env.KAIROS_BENCH_PEOPLE ?? 40_000);
+const COACHES = 20;
+const ACT_EVERY_MS = 2000;
+const IMPORTED_PEOPLE = 2000;
+
+/** A coach who moves between screens, and whose window asks again whenever anything changes, as the real one does. */
+function coachAt(api, index, seed) {
+  const random = seededRandom(seed, 'coach', index);
+  const someone = () => simulatePerson(seed, index + COACHES * drawInteger(random, 0, PEOPLE / COACHES - 1)).code;
+  const coach = { times: [], errors: [], written: new Map() };
+  const call = async (request) =>
+    coach.times.push(await timed(() => request().catch((error) => coach.errors.push(error.message))));
+  let screen = [];
+  const show = (...requests) => Promise.all((screen = requests).map(call));
+
+  const actions = [
+    () => ((offset) => show(() => api.participants.list({ limit: 25, offset })))(25 * drawInteger(random, 0, 10)),
+    () => ((search) => show(() => api.participants.list({ limit: 25, filter: { search } })))(someone()),
+    () =>
+      ((id) =>
+        show(
+          () => api.participants.get({ id }),
+          () => api.observations.daily({ participant: id }),
+          () => api.nudges.messages({ participant: id }),
+        ))(someone()),
+    () =>
+      ((id, name) => call(() => api.participants.update({ id, name }).then(() => coach.written.set(id, name))))(
+        someone(),
+        `Renamed ${random()}`,
+      ),
+  ];
+
+  return Object.assign(coach, {
+    act: () => pick(random, actions)(),
+    async work(signal) {
+      let changed = false;
+      const following = (async () => {
+        for await (const _ of await api.changes(undefined, { signal })) changed = true;
+      })().catch(() => {});
+      for (await delay(random() * ACT_EVERY_MS); !signal.aborted;) {
+        await Promise.all([coach.act(), delay(ACT_EVERY_MS / 2)]);
+        await Promise.all([changed && show(...screen), delay(ACT_EVERY_MS / 2)]);
+        changed = false;
+      }
+      await following;
+    },
+  });
+}
+
+export default async function ({ seed }) {
+  await using study = await testStudy({ now: new Date().toISOString() });
+  await study.revise((protocol) => (protocol.messaging.quietHours = { start: '03:00', end: '03:01' }));
+  const roster = study.scratch.write('roster.csv', simulatedRoster(seed, PEOPLE));
+  const enrolling = await timed(() => kairos(['participants', 'import', roster, '--study', study.dir]));
+  await study.runEngine();
+  await study.core.closeStudy();
+
+  await using server = await serveCommand(study.dir, ['--behind-proxy', '--url', PROXIED.url]);
+  async function joined(link, own) {
+    const client = webClient(server.url, PROXIED.url);
+    await client.join(link.split('/').at(-1), own);
+    return client;
+  }
+  const owner = await joined(server.firstOwnerLink, { name: 'Owner', email: emailOf('Owner') });
+  const coaches = [];
+  for (let index = 0; index < COACHES; index++) {
+    const name = `Coach ${index + 1}`;
+    const { link } = await owner.api.team.invite({ name, email: emailOf(name), role: 'coach' });
+    coaches.push(coachAt((await joined(link)).api, index, seed));
+  }
+
+  for (let action = 0; action < 120; action++) await coaches[0].act();
+  const idle = coaches[0].times.splice(0).slice(40);
+
+  const firstDay = new Date(Date.now() - 28 * 86_400_000).toISOString().slice(0, 10);
+  const rows = Array.from({ length: IMPORTED_PEOPLE }, (_, index) =>
+    routineEvents(simulatePerson(seed, index).code, firstDay, 25),
+  ).flat();
+  const file = await owner.upload('events.csv', eventLog(rows));
+  const stop = new AbortController();
+  const working = Promise.all(coaches.map((coach) => coach.work(stop.signal)));
+  const [importing, sending] = await Promise.all([
+    timed(async () => finishJob(owner.api, await owner.api.imports.start({ files: [file], allDates: true }))),
+    timed(async () => {
+      await finishJob(owner.api, await owner.api.nudges.send({ audience: { filter: {} }, text: 'Hi {{first_name}}' }));
+      while ((await owner.api.nudges.messages({ state: 'queued', limit: 1 })).total > PEOPLE / 100) await delay(1000);
+    }),
+  ]);
+  stop.abort();
+  await working;
+
+  let lost = 0;
+  const written = coaches.flatMap((coach) => [...coach.written]);
+  for (const [id, name] of written) if ((await owner.api.participants.get({ id })).name !== name) lost++;
+  const busy = coaches.flatMap(({ times }) => times);
+  const spread = (times) => [times.length, ...[0.5, 0.95, 1].map((share) => milliseconds(quantile(times, share)))];
+  printTable(
+    ['Responses', 'Count', 'Median', '95th percentile', 'Slowest'],
+    [
+      ['One coach, idle server', ...spread(idle)],
+      [`${COACHES} coaches, during an import and a bulk send`, ...spread(busy)],
+    ],
+  );
+
+  const peak =
+    process.platform === 'linux'
+      ? `${Math.round(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1] / 1024)} MB`
+      : 'not measured';
+  const errors = coaches.flatMap((coach) => coach.errors);
+  printTable(
+    ['Fact', 'Value'],
+    [
+      ['People', PEOPLE.toLocaleString('en')],
+      ['Errors', [errors.length, ...new Set(errors)].join(': ')],
+      ['Lost writes', `${lost} of ${written.length}`],
+      ['Enrolling the roster', milliseconds(enrolling)],
+      [`Importing ${rows.length.toLocaleString('en')} events`, milliseconds(importing)],
+      ['Sending to the practice outbox', milliseconds(sending)],
+      ["The server's peak memory", peak],
+      ['The study file', `${Math.round(statSync(study.scratch.path('study', 'study.db')).size / 2 ** 20)} MB`],
+    ],
+  );
+}
