@@ -52,7 +52,7 @@ function coachAt(api, index, seed) {
       })().catch(() => {});
       for (await delay(random() * ACT_EVERY_MS); !signal.aborted;) {
         await Promise.all([coach.act(), delay(ACT_EVERY_MS / 2)]);
-        await Promise.all([changed && show(...screen), delay(ACT_EVERY_MS / 2)]);
+        await Promise.all([...(changed ? screen.map(call) : []), delay(ACT_EVERY_MS / 2)]);
         changed = false;
       }
       await following;
