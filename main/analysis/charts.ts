@@ -111,19 +111,22 @@ export function multipleBaseline(title: string, axis: string, cases: Case[]): Bl
   return chart(title, bottom + 38, [...marks, ...bottomAxis(x, bottom, axis)]);
 }
 
-export function powerCurve(curve: { people: number; power: number }[], target: number): Block {
-  const x = scaleOver([0, ...curve.map(({ people }) => people)], [50, CHART_WIDTH - 20]).nice();
-  const y = scaleLinear([0, 1], [190, 10]);
-  const right = CHART_WIDTH - 20;
-  return chart('Power by number of people', 230, [
+/** A share from 0 to 1 against a count, with a dashed line at `target`. */
+export function shareCurve(title: string, axis: string, points: [number, number][], target?: number): Block {
+  const [left, right] = [50, CHART_WIDTH - 20];
+  const x = scaleOver([0, ...points.map(([count]) => count)], [left, right]).nice();
+  const y = scaleLinear([0, 1], [150, 10]);
+  const placed = points.map(([count, share]): [number, number] => [x(count), y(share)]);
+  return chart(title, 190, [
     ...y
       .ticks(5)
       .flatMap((tick) => [
-        rule(50, y(tick), right, y(tick), 'grid'),
-        label(44, y(tick) + 4, `${Math.round(tick * 100)}%`, 'end', 'muted'),
+        rule(left, y(tick), right, y(tick), 'grid'),
+        label(left - 6, y(tick) + 4, `${Math.round(tick * 100)}%`, 'end', 'muted'),
       ]),
-    rule(50, y(target), right, y(target), 'second', { dashed: true }),
-    { type: 'line', points: curve.map(({ people, power }) => [x(people), y(power)]), tone: 'accent', width: 2 },
-    ...bottomAxis(x, 190, 'People in all'),
+    ...(target ? [rule(left, y(target), right, y(target), 'second', { dashed: true })] : []),
+    { type: 'line', points: placed, tone: 'accent', width: 2 },
+    ...placed.map(([across, up]): Mark => ({ type: 'dot', x: across, y: up, radius: 2.5, tone: 'accent' })),
+    ...bottomAxis(x, 150, axis),
   ]);
 }

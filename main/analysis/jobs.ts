@@ -6,6 +6,7 @@ import type { GrantedFile } from '../rpc/files.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import type { PeopleRequest } from './phases/analyse.ts';
 import { inSnapshot } from './reading.ts';
+import type { ChartRequest, ReportRequest, SummaryRequest } from './report/save.ts';
 import type { TrialFileRequest } from './trials/from-file.ts';
 import type { TrialRequest } from './trials/from-study.ts';
 
@@ -42,4 +43,18 @@ export const trialFileJob = defineJob('analysis.trialFile', async (request: Tria
 
 export const powerJob = defineJob('analysis.power', async (assumed: Assumptions, { store, progress }) =>
   (await import('./planning/power.ts')).planPower(currentProtocol(store), assumed, progress),
+);
+
+const reports = () => import('./report/save.ts');
+
+export const reportJob = defineJob('analysis.report', async (request: By<ReportRequest>, environment) =>
+  (await reports()).saveReport(request, environment),
+);
+
+export const summariesJob = defineJob('analysis.summaries', async (request: By<SummaryRequest>, environment) =>
+  (await reports()).saveSummaries(request, environment),
+);
+
+export const chartJob = defineJob('analysis.chart', async (request: ChartRequest) =>
+  (await reports()).saveChart(request),
 );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Drawing } from '../common/document.ts';
 import { Assumptions } from '../common/planning.ts';
 import { DailyMeasure } from '../common/protocol/analysis.ts';
 import { FileHandle, ParticipantCode } from '../common/schemas.ts';
@@ -72,6 +73,30 @@ const analysisProcedures = {
     .input(Assumptions.prefault({}))
     .handler(({ input, context: { host, actor } }) =>
       host.jobs.start(jobs.powerJob, input, 'Simulating studies', actor),
+    ),
+
+  /** The file's ending chooses the format, here and below. */
+  report: procedure(ANALYSTS)
+    .input(z.object({ file: FileHandle }))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(jobs.reportJob, { file: host.files.resolve(input.file), actor }, 'Writing the report', actor),
+    ),
+
+  summaries: procedure(ANALYSTS)
+    .input(z.object({ file: FileHandle, participant: ParticipantCode.optional() }))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(
+        jobs.summariesJob,
+        { ...input, file: host.files.resolve(input.file), actor },
+        'Writing summaries',
+        actor,
+      ),
+    ),
+
+  saveChart: hostProcedure(ANALYSTS)
+    .input(z.object({ file: FileHandle, drawing: Drawing }))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(jobs.chartJob, { ...input, file: host.files.resolve(input.file) }, 'Saving the chart', actor),
     ),
 };
 

@@ -2,11 +2,16 @@ import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { batchesOf, csvChunks, jsonChunks, sheetOf } from '../analysis/exports/csv.ts';
-import { packageEntries } from '../analysis/exports/data-package.ts';
-import { protocolFileText, readProtocolFile } from '../analysis/exports/protocol-file.ts';
+import { packageEntries, type TableCount } from '../analysis/exports/data-package.ts';
+import {
+  changesProtocol,
+  importProtocol,
+  protocolFileText,
+  readProtocolFile,
+} from '../analysis/exports/protocol-file.ts';
 import { Pseudonyms } from '../analysis/exports/pseudonyms.ts';
-import { writeWhole } from '../analysis/exports/write-whole.ts';
-import { inSnapshot } from '../analysis/reading.ts';
+import { saveFile, saveFromStudy } from '../analysis/exports/save.ts';
+
 import { UserError } from '../common/errors.ts';
 import { FileHandle } from '../common/schemas.ts';
 import { quoted } from '../common/words.ts';
@@ -17,7 +22,9 @@ import { procedure } from '../rpc/procedure.ts';
 import { openStore } from '../store/open.ts';
 import { audit } from '../study/audit.ts';
 import { isBehind } from '../study/changes.ts';
+import { watchErasures } from '../study/erased.ts';
 import { currentProtocol } from '../study/protocols.ts';
+import { applyRevision } from '../study/revision.ts';
 import { TABLES } from './features.ts';
 
 type ExportRequest = { path: string; identified: boolean; actor: Actor };
@@ -39,9 +46,9 @@ const tableJob = defineJob(
   'exports.table',
   async ({ table, path, identified, actor }: ExportRequest & { table: string }, environment) => {
     const tally = { rows: 0 };
-    await inSnapshot(environment, actor, (acting) => {
+    await saveFromStudy(path, environment, actor, (acting) => {
       const sheet = sheetOf(acting, tableNamed(table), identified);
-      return writeWhole(path, csvChunks(sheet, batchesOf(sheet, environment.progress, tally)));
+      return csvChunks(sheet, batchesOf(sheet, environment.progress, tally));
     });
     const { store, now } = environment;
     audit({ store, now, actor }, 'table.exported', undefined, { table, identified, ...tally });
@@ -54,19 +61,20 @@ const packageJob = defineJob(
   async ({ path, identified, keepIds, actor }: ExportRequest & { keepIds: boolean }, environment) => {
     const { store, now, progress } = environment;
     const { zipChunks } = await import('../analysis/exports/zip.ts');
-    const tables = await inSnapshot(environment, actor, async (acting) => {
+    const tables: TableCount[] = [];
+    await saveFromStudy(path, environment, actor, (acting) => {
       const pseudonyms = identified || keepIds ? undefined : new Pseudonyms(acting);
       const sheets = TABLES.map((table) => sheetOf(acting, table, identified, pseudonyms?.ids));
       const description = identified
         ? 'This package identifies people. Do not share it.'
         : `Names, phone numbers, coordinates and free text are left out. Ids are ${pseudonyms ? 'pseudonyms, drawn for this package alone' : "the study's own"}.`;
-      const { entries, counts } = packageEntries(
+      const entries = packageEntries(
         { title: currentProtocol(store).name, description, createdAt: now },
         sheets.map((sheet) => pseudonyms?.disguise(sheet) ?? sheet),
         progress,
+        tables,
       );
-      await writeWhole(path, zipChunks(entries, now));
-      return counts();
+      return zipChunks(entries, now);
     });
     const rows = tables.reduce((total, table) => total + table.rows, 0);
     audit({ store, now, actor }, 'package.exported', undefined, { identified, keepIds, rows });
@@ -99,6 +107,7 @@ const exportProcedures = {
       audit(context, 'table.exported', undefined, { table: table.name, identified: input.identified });
 
       async function* chunks() {
+        const checkErasures = watchErasures(context.store);
         // Its own connection, because the shared one must stay free to write while the reader dawdles.
         const store = openStore(context.store.location);
         const output = new PassThrough({ objectMode: true, highWaterMark: 1 });
@@ -109,7 +118,10 @@ const exportProcedures = {
         });
         const finished = writing.catch((error: Error) => output.destroy(error)).finally(() => store.close());
         try {
-          yield* output as AsyncIterable<string>;
+          for await (const chunk of output as AsyncIterable<string>) {
+            checkErasures();
+            yield chunk;
+          }
         } finally {
           await finished;
         }
@@ -128,13 +140,23 @@ const exportProcedures = {
   protocol: procedure(ANALYSTS)
     .input(z.object({ file: FileHandle }))
     .handler(({ input, context }) =>
-      writeWhole(context.host.files.resolve(input.file).path, [protocolFileText(context.store)]),
+      saveFile(context.host.files.resolve(input.file).path, [protocolFileText(context.store)]),
     ),
 
-  /** Changes nothing. Its protocol goes through `protocol.preview` and `protocol.save` like any other change. */
+  /** Changes nothing. Pass its protocol to `protocol.preview` to see whom an import would affect. */
   readProtocol: procedure(RESEARCHERS)
     .input(z.object({ file: FileHandle }))
-    .handler(({ input, context }) => readProtocolFile(context.host.files.resolve(input.file))),
+    .handler(async ({ input, context }) => {
+      const contents = await readProtocolFile(context.host.files.resolve(input.file));
+      return { ...contents, changesProtocol: changesProtocol(context.store, contents.protocol) };
+    }),
+
+  importProtocol: procedure(RESEARCHERS)
+    .input(z.object({ file: FileHandle }))
+    .handler(async ({ input, context }) => {
+      importProtocol(context, await readProtocolFile(context.host.files.resolve(input.file)));
+      return context.host.jobs.start(applyRevision, undefined, 'Applying the new protocol', context.actor);
+    }),
 };
 
 export const exportRoutes = { exports: exportProcedures };

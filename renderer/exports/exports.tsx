@@ -1,14 +1,49 @@
-import { Button, Checkbox } from '@mantine/core';
+import { Button, Checkbox, Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { RESEARCHERS } from '../../main/common/roles.ts';
 import { countOf, sentenceCase } from '../../main/common/words.ts';
 import { api, rpc, shell } from '../app/core.ts';
+import { useIsOneOf } from '../app/slots.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { useJob } from '../components/job.tsx';
-import { Page } from '../components/page.tsx';
+import { Page, Section } from '../components/page.tsx';
 import { Loaded, showDone } from '../components/states.tsx';
+import { ProtocolFile } from './protocol-file.tsx';
+
+function SharePackage() {
+  const [keepIds, setKeepIds] = useState(false);
+  const save = useJob(api.exports.package, ({ rows, tables }) =>
+    showDone(`Saved ${countOf(rows, 'row')} in ${countOf(tables.length, 'table')}.`),
+  );
+
+  async function choose() {
+    const file = await shell.chooseSaveLocation({ title: 'Save the data package', name: 'data.zip' });
+    if (file) save.mutate({ file: file.handle, keepIds });
+  }
+
+  return (
+    <Section
+      title="Data to share"
+      description="Every table with a codebook, as a Frictionless Data Package. Ids become fresh pseudonyms. Names, phone numbers, coordinates and free text are left out; dates and attributes stay."
+    >
+      <Group>
+        <Button disabled={save.isPending} onClick={() => void choose()}>
+          Save the data package
+        </Button>
+        <Checkbox
+          label="Keep the study's own ids"
+          checked={keepIds}
+          onChange={({ target }) => setKeepIds(target.checked)}
+        />
+      </Group>
+      {save.status}
+    </Section>
+  );
+}
 
 export default function Exports() {
+  const mayIdentify = useIsOneOf(RESEARCHERS);
   const [identified, setIdentified] = useState(false);
   const save = useJob(api.exports.table, ({ rows }) => showDone(`Saved ${countOf(rows, 'row')}.`));
 
@@ -18,40 +53,46 @@ export default function Exports() {
   }
 
   return (
-    <Page title="Export" description="Tables as CSV, for R, Python and spreadsheets.">
-      <Checkbox
-        label="Include names, phone numbers, coordinates and free text"
-        checked={identified}
-        onChange={({ target }) => setIdentified(target.checked)}
-      />
-      {save.status}
-      <Loaded query={useQuery(rpc.exports.tables.queryOptions())}>
-        {(tables) => (
-          <DataTable
-            label="Tables"
-            rows={tables}
-            columns={[
-              { title: 'Table', cell: ({ name }) => sentenceCase(name) },
-              { title: 'What it holds', cell: ({ description }) => description },
-              {
-                title: 'Save',
-                numeric: true,
-                cell: ({ name }) => (
-                  <Button
-                    variant="default"
-                    size="compact-sm"
-                    aria-label={`Save ${name} as CSV`}
-                    disabled={save.isPending}
-                    onClick={() => void choose(name)}
-                  >
-                    Save as CSV
-                  </Button>
-                ),
-              },
-            ]}
+    <Page title="Export" description="For R, Python and spreadsheets.">
+      <SharePackage />
+      <Section title="Single tables" description="CSV with the study's own ids.">
+        {mayIdentify && (
+          <Checkbox
+            label="Include names, phone numbers, coordinates and free text"
+            checked={identified}
+            onChange={({ target }) => setIdentified(target.checked)}
           />
         )}
-      </Loaded>
+        {save.status}
+        <Loaded query={useQuery(rpc.exports.tables.queryOptions())}>
+          {(tables) => (
+            <DataTable
+              label="Tables"
+              rows={tables}
+              columns={[
+                { title: 'Table', cell: ({ name }) => sentenceCase(name) },
+                { title: 'What it holds', cell: ({ description }) => description },
+                {
+                  title: 'Save',
+                  numeric: true,
+                  cell: ({ name }) => (
+                    <Button
+                      variant="default"
+                      size="compact-sm"
+                      aria-label={`Save ${name} as CSV`}
+                      disabled={save.isPending}
+                      onClick={() => void choose(name)}
+                    >
+                      Save as CSV
+                    </Button>
+                  ),
+                },
+              ]}
+            />
+          )}
+        </Loaded>
+      </Section>
+      <ProtocolFile />
     </Page>
   );
 }

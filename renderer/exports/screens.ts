@@ -1,11 +1,13 @@
 import { IconDownload } from '@tabler/icons-react';
 import { lazy } from 'react';
+import { ANALYSTS } from '../../main/common/roles.ts';
 import type { Screen } from '../app/slots.ts';
 
 export const screens: Screen[] = [
   {
     path: '/export',
     Component: lazy(() => import('./exports.tsx')),
+    roles: ANALYSTS,
     nav: { label: 'Export', icon: IconDownload, order: 100 },
   },
 ];

@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { inert } from '../../common/spreadsheet.ts';
 import { formatCount } from '../../common/words.ts';
 import type { JobEnvironment } from '../../jobs/job.ts';
 import type { Acting } from '../../rpc/actor.ts';
@@ -21,10 +22,6 @@ export function sheetOf(acting: Acting, table: ExportTable, identified: boolean,
     .map((same) => same[0]!);
   return { name: table.name, description: table.description, columns, rows: () => table.rows(acting, ids) };
 }
-
-/** A leading apostrophe keeps a spreadsheet from running text as a formula. A phone number can do no harm. */
-const inert = (text: string) =>
-  /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) && !/^[+-]\d+(\.\d+)?$/.test(text) ? `'${text}` : text;
 
 const lines = (records: Cell[][]) => stringify(records, { cast: { string: inert } });
 

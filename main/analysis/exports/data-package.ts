@@ -30,9 +30,21 @@ Spreadsheets: import the CSV files as UTF-8.
 
 export type PackageAbout = { title: string; description: string; createdAt: number };
 
+export type TableCount = { table: string; rows: number };
+
 /** The files of a Frictionless Data Package. `counts` fills with each table's rows as it is written. */
-export function packageEntries(about: PackageAbout, sheets: Sheet[], progress: JobEnvironment['progress']) {
-  const tables = sheets.map((sheet) => ({ sheet, rows: 0, types: [] as (FieldType | undefined)[] }));
+export function packageEntries(
+  about: PackageAbout,
+  sheets: Sheet[],
+  progress: JobEnvironment['progress'],
+  counts: TableCount[] = [],
+): ZipEntry[] {
+  const tables = sheets.map((sheet) => ({
+    sheet,
+    count: { table: sheet.name, rows: 0 },
+    types: [] as (FieldType | undefined)[],
+  }));
+  counts.push(...tables.map(({ count }) => count));
   const fieldsOf = ({ sheet, types }: (typeof tables)[number]) =>
     sheet.columns.map(({ name, description }, at) => ({ name, type: types[at] ?? 'string', description }));
 
@@ -41,7 +53,7 @@ export function packageEntries(about: PackageAbout, sheets: Sheet[], progress: J
     content: () =>
       csvChunks(
         table.sheet,
-        batchesOf(table.sheet, progress, table).map((batch) => {
+        batchesOf(table.sheet, progress, table.count).map((batch) => {
           for (const cells of batch) cells.forEach((cell, at) => (table.types[at] = widened(table.types[at], cell)));
           return batch;
         }),
@@ -67,15 +79,14 @@ export function packageEntries(about: PackageAbout, sheets: Sheet[], progress: J
       format: 'csv',
       mediatype: 'text/csv',
       encoding: 'utf-8',
-      rows: table.rows,
+      rows: table.count.rows,
       schema: { fields: fieldsOf(table), missingValues: [''] },
     })),
   });
-  const entries: ZipEntry[] = [
+  return [
     ...data,
     { name: 'codebook.csv', content: () => csvChunks(codebook, batchesOf(codebook, progress)) },
     { name: 'datapackage.json', content: () => [JSON.stringify(descriptor(), null, 2)] },
     { name: 'README.txt', content: () => [`${about.title}\n\n${about.description}\n\n${READ_ME}`] },
   ];
-  return { entries, counts: () => tables.map(({ sheet, rows }) => ({ table: sheet.name, rows })) };
 }

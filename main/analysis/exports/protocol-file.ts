@@ -2,20 +2,26 @@ import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { describeIssues, UserError } from '../../common/errors.ts';
 import { Protocol } from '../../common/protocol/protocol.ts';
+import { TrackerSchema } from '../../common/trackers/schema.ts';
 import { diskFile } from '../../imports/source-files.ts';
+import type { Acting } from '../../rpc/actor.ts';
 import type { GrantedFile } from '../../rpc/files.ts';
 import type { Store } from '../../store/store.ts';
 import { currentProtocol } from '../../study/protocols.ts';
+import { reviseProtocol } from '../../study/revision.ts';
+import { saveTracker, trackers } from '../../trackers/definitions.ts';
 
 const FORMAT = { format: 'kairos-protocol', formatVersion: 1 } as const;
 const MOST_BYTES = 5 * 1024 * 1024;
 
 const Envelope = z.looseObject({ format: z.literal(FORMAT.format), formatVersion: z.int() });
-const Contents = z.object({ protocol: Protocol });
+const Contents = z.object({ protocol: Protocol, trackers: z.array(TrackerSchema).max(500) });
 
 /** The design alone: no people, no data and no credentials. */
-export const protocolFileText = (store: Store): string =>
-  `${JSON.stringify({ ...FORMAT, protocol: currentProtocol(store) }, null, 2)}\n`;
+export function protocolFileText(store: Store): string {
+  const definitions = trackers(store).map(({ version: _, ...definition }) => definition);
+  return `${JSON.stringify({ ...FORMAT, protocol: currentProtocol(store), trackers: definitions }, null, 2)}\n`;
+}
 
 export async function readProtocolFile(file: GrantedFile) {
   const source = await diskFile(file);
@@ -29,4 +35,16 @@ export async function readProtocolFile(file: GrantedFile) {
   const { data, error } = Contents.safeParse(envelope);
   if (error) throw new UserError(`${file.name} cannot be used. ${describeIssues(error.issues)}`);
   return data;
+}
+
+export const changesProtocol = (store: Store, protocol: Protocol): boolean =>
+  JSON.stringify(protocol) !== JSON.stringify(currentProtocol(store));
+
+/** The file's protocol and trackers become the next versions of the study's, together or not at all. */
+export function importProtocol(acting: Acting, contents: z.infer<typeof Contents>): void {
+  acting.store.write(() => {
+    for (const definition of contents.trackers) saveTracker(acting, definition);
+    if (changesProtocol(acting.store, contents.protocol))
+      reviseProtocol(acting, contents.protocol, 'Imported from a file');
+  });
 }

@@ -9,7 +9,7 @@ import { caseBlocks, CASES_CHARTED, outcomeBlocks } from './blocks.ts';
 import { analyseCases, type Case } from './cases.ts';
 import { designOf } from './cohort.ts';
 import { readCases } from './from-file.ts';
-import { caseOfPerson, cohortOutcomes, everyone } from './from-study.ts';
+import { caseOfPerson, cohortOutcomes, everyone, studyDesign } from './from-study.ts';
 
 type Progress = JobEnvironment['progress'];
 
@@ -21,7 +21,7 @@ export async function analyseFile(request: Parameters<typeof readCases>[0], prog
 
 export function analyseOutcomes(acting: Acting, progress: Progress) {
   const outcomes = cohortOutcomes(acting, progress);
-  return { outcomes, blocks: outcomeBlocks(designOf(currentProtocol(acting.store)), outcomes) };
+  return { outcomes, blocks: outcomeBlocks(studyDesign(acting), outcomes) };
 }
 
 /** Single-case results for the given people. Tests across cases are given only when `whole` says that they are all. */

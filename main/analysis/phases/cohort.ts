@@ -1,7 +1,7 @@
 import type { Phase } from '../../common/protocol/phases.ts';
 import type { PhaseSpan } from '../../common/protocol/plan.ts';
 import type { Protocol } from '../../common/protocol/protocol.ts';
-import { LAST_DAY, type Day } from '../../common/time.ts';
+import type { Day } from '../../common/time.ts';
 import { Moments } from '../stats/inference.ts';
 import { compareGroups, Pairs } from '../stats/means.ts';
 
@@ -28,9 +28,9 @@ export function windowsOf(design: Design, spans: PhaseSpan[], today: Day): Recor
       .map(({ fromDay, toDay }) => ({ fromDay, toDay: Math.min(toDay, today) }))
       .filter(({ fromDay, toDay }) => fromDay < toDay);
   const treatment = spansOf(design.treatment);
-  // Counted back from the planned end, so that a study under way does not call its first weeks its last.
+  // It stays clear of the opening weeks, so that a study under way does not call those its last.
   const late = treatment.slice(-1).map(({ fromDay, toDay }) => ({
-    fromDay: Math.max((toDay === LAST_DAY ? today : toDay) - design.lateDays, fromDay + design.lateDays),
+    fromDay: Math.max(Math.min(toDay, today) - design.lateDays, fromDay + design.lateDays),
     toDay,
   }));
   return { reference: past(spansOf(design.reference)), treatment: past(treatment), late: past(late) };

@@ -3,6 +3,7 @@ import { standingOfResult } from '../../common/protocol/analysis.ts';
 import type { JobEnvironment } from '../../jobs/job.ts';
 import type { Acting } from '../../rpc/actor.ts';
 import type { Store } from '../../store/store.ts';
+import { armShownTo } from '../../study/arms.ts';
 import { matchingIds } from '../../study/listing.ts';
 import { peopleByIds, type Person } from '../../study/people.ts';
 import { phaseSpans } from '../../study/phases.ts';
@@ -11,6 +12,14 @@ import type { Case } from './cases.ts';
 import { CohortTally, daysIn, designOf, WINDOWS, windowsOf, type Design, type PersonTotals } from './cohort.ts';
 
 export const MEASURES = Object.keys(DAILY_FIGURES) as DailyFigure[];
+
+/** For someone who is blind to arms, they bear their codes and stand in the order of those. */
+export function studyDesign(acting: Acting): Design {
+  const design = designOf(currentProtocol(acting.store));
+  if (design.arms.every(({ key }) => armShownTo(acting, key) === key)) return design;
+  const coded = design.arms.map((arm) => ({ ...arm, name: armShownTo(acting, arm.key)! }));
+  return { ...design, arms: coded.sort((a, b) => a.name.localeCompare(b.name)) };
+}
 
 /** Each person in turn, with progress. */
 export function* everyone(
@@ -51,7 +60,7 @@ export function totalsOf({ store, now }: Acting, design: Design, person: Person)
 
 /** The cohort's results for every measure that has data or is a primary outcome, primary ones first. */
 export function cohortOutcomes(acting: Acting, progress: JobEnvironment['progress']) {
-  const design = designOf(currentProtocol(acting.store));
+  const design = studyDesign(acting);
   const primary = design.primary.filter(({ comparison }) => comparison !== 'proximal').map(({ measure }) => measure);
   const tallies = [...new Set([...primary, ...MEASURES])].map((measure) => ({
     measure,

@@ -1,10 +1,10 @@
 import { UserError } from '../../common/errors.ts';
 import type { Assumptions } from '../../common/planning.ts';
-import { COMPARISON_LABELS } from '../../common/protocol/analysis.ts';
+import { COMPARISON_LABELS, defaultComparison } from '../../common/protocol/analysis.ts';
 import type { Protocol } from '../../common/protocol/protocol.ts';
 import { countOfPeople, formatCount } from '../../common/words.ts';
 import type { JobEnvironment } from '../../jobs/job.ts';
-import { powerCurve } from '../charts.ts';
+import { shareCurve } from '../charts.ts';
 import { designOf } from '../phases/cohort.ts';
 import { isKnown, Z_95 } from '../stats/inference.ts';
 import { note, table, text } from '../wording.ts';
@@ -25,8 +25,7 @@ function powerOf(found: number, studies: number) {
 /** The power of the protocol's test at growing sizes, up to the given size or the first that reaches the target. */
 export function planPower(protocol: Protocol, assumed: Assumptions, progress: JobEnvironment['progress']) {
   const design = designOf(protocol);
-  const comparison =
-    assumed.comparison ?? design.primary[0]?.comparison ?? (design.arms.length > 1 ? 'arms' : 'phases');
+  const comparison = assumed.comparison ?? defaultComparison(protocol);
   if (comparison === 'arms' && design.arms.length < 2) throw new UserError('The protocol needs two arms for this.');
   if ((comparison === 'phases' || comparison === 'late') && !design.reference)
     throw new UserError('The protocol has no two phases to compare. Add a phase or arms first.');
@@ -65,7 +64,12 @@ export function planPower(protocol: Protocol, assumed: Assumptions, progress: Jo
     text(
       `${sampleSize ? `Enrol ${countOfPeople(sampleSize)} for ${target}.` : `No size tried reaches ${target}.`} With ${countOfPeople(last.people)}, ${percent(last.power)} of simulated studies found the effect.`,
     ),
-    powerCurve(curve, assumed.targetPower),
+    shareCurve(
+      'Power by number of people',
+      'People in all',
+      curve.map(({ people, power }) => [people, power]),
+      assumed.targetPower,
+    ),
     table('Power near that size', ['People', 'Power (95% CI)'], rows),
     note(
       `${COMPARISON_LABELS[comparison]}, two-sided at 5%, over ${formatCount(studies.length)} simulated studies with this protocol's phase lengths. A phase with no end is taken as ${OPEN_PHASE_DAYS} days.`,

@@ -8,6 +8,10 @@ import { withTableOptions } from '../table-options.ts';
 
 type Input<Name extends keyof Client['analysis']> = NonNullable<Parameters<Client['analysis'][Name]>[0]>;
 
+type ChartOption = { charts?: string };
+
+const CHARTS = ['--charts <file>', 'save the charts, numbered, under this name ending in .svg or .png'] as const;
+
 function decimal(text: string): number {
   if (!text.trim() || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
   return Number(text);
@@ -28,21 +32,31 @@ function linesOf(block: Block): string[] {
   return [block.title, header!, ...rows.map((row, index) => row + reasons[index]), ''];
 }
 
-function show({ print, json }: Session, { blocks, ...result }: { blocks: Block[] }): void {
+async function show(
+  { api, file, finish, print, json }: Session,
+  { blocks, ...result }: { blocks: Block[] },
+  { charts }: ChartOption,
+) {
+  const drawings = blocks.flatMap((block) => (block.type === 'chart' ? [block.drawing] : []));
+  for (const [index, drawing] of charts ? drawings.entries() : [])
+    await finish(api.analysis.saveChart({ drawing, file: file(charts!.replace(/(?=\.\w+$)/, `-${index + 1}`)) }));
   print(result, json ? '' : blocks.flatMap(linesOf).slice(0, -1));
 }
 
 const openStudy = ({ api, folder }: Session) => api.study.open({ folder });
 
-async function phasesOfStudy(session: Session, { measure, ...page }: Partial<Input<'people'>>): Promise<void> {
+async function phasesOfStudy(
+  session: Session,
+  { measure, ...page }: Partial<Input<'people'>> & ChartOption,
+): Promise<void> {
   const { api, finish, json } = session;
   await openStudy(session);
   const all = await finish(api.analysis.outcomes());
   const chosen: DailyFigure = measure ?? all.outcomes[0]?.measure ?? 'steps';
   const wantsPeople = json || measure || page.participant || page.limit;
-  if (!wantsPeople) return show(session, all);
+  if (!wantsPeople) return show(session, all, page);
   const people = await finish(api.analysis.people({ ...page, measure: chosen }));
-  show(session, { ...all, ...people, blocks: [...(page.participant ? [] : all.blocks), ...people.blocks] });
+  await show(session, { ...all, ...people, blocks: [...(page.participant ? [] : all.blocks), ...people.blocks] }, page);
 }
 
 export function analysisCommands(program: Command): void {
@@ -54,10 +68,15 @@ export function analysisCommands(program: Command): void {
     .option('--participant <id>', 'only this person')
     .option('--limit <n>', 'only this many people, person by person', wholeNumber)
     .option('--offset <n>', 'skip this many people first', wholeNumber)
+    .option(...CHARTS)
     .action(
-      withoutStudy(async (session, path: string | undefined, options: Partial<Input<'people'>>) => {
+      withoutStudy(async (session, path: string | undefined, options: Partial<Input<'people'>> & ChartOption) => {
         if (!path) return phasesOfStudy(session, options);
-        show(session, await session.finish(session.api.analysis.phasesFile({ ...options, file: session.file(path) })));
+        await show(
+          session,
+          await session.finish(session.api.analysis.phasesFile({ ...options, file: session.file(path) })),
+          options,
+        );
       }),
     );
 
@@ -76,7 +95,7 @@ export function analysisCommands(program: Command): void {
         const { api, file, finish } = session;
         if (!path) await openStudy(session);
         const job = path ? api.analysis.trialFile({ ...options, file: file(path) }) : api.analysis.trials(options);
-        show(session, await finish(job));
+        await show(session, await finish(job), {});
       }),
     );
 
@@ -100,9 +119,29 @@ export function analysisCommands(program: Command): void {
     .option('--target-power <share>', 'default: 0.8', decimal)
     .option('--studies <n>', 'how many to simulate (default: 1000)', wholeNumber)
     .option('--seed <n>', 'default: 1', wholeNumber)
+    .option(...CHARTS)
     .action(
-      inStudy(async (session, options: Input<'power'>) =>
-        show(session, await session.finish(session.api.analysis.power(options))),
+      inStudy(async (session, options: Input<'power'> & ChartOption) =>
+        show(session, await session.finish(session.api.analysis.power(options)), options),
+      ),
+    );
+
+  program
+    .command('report')
+    .description('write the report, with the tables behind it')
+    .requiredOption('--out <file>', 'an .html or .pdf file, or a .zip with both, the charts and the daily data')
+    .option('--participant <id>', "write this person's one-page summary in its place")
+    .option('--summaries', "write a .zip of everyone's one-page summaries in its place")
+    .action(
+      inStudy(
+        async ({ api, file, finish, print }, options: { out: string; participant?: string; summaries?: boolean }) => {
+          const { out, participant, summaries } = options;
+          const job =
+            participant || summaries
+              ? api.analysis.summaries({ file: file(out), participant })
+              : api.analysis.report({ file: file(out) });
+          print({ file: out, ...(await finish(job)) }, `Wrote ${out}.`);
+        },
       ),
     );
 }

@@ -66,12 +66,14 @@ export function exportCommands(program: Command): void {
     .option('--preview', 'say whom it would affect, and change nothing')
     .action(
       inStudy(async ({ api, file, finish, print }, path: string, { preview }: { preview?: boolean }) => {
-        const read = await api.exports.readProtocol({ file: file(path) });
-        const impact = await finish(api.protocol.preview(read));
-        const changes = `It changes ${impact.sections.join(', ')}, and the phase dates of ${countOfPeople(impact.rescheduled)}.`;
+        const { protocol: read, changesProtocol } = await api.exports.readProtocol({ file: file(path) });
+        const impact = changesProtocol ? await finish(api.protocol.preview({ protocol: read })) : undefined;
+        const changes = impact
+          ? `It changes ${impact.sections.join(', ')}, and the phase dates of ${countOfPeople(impact.rescheduled)}.`
+          : 'It matches the current protocol, apart from any trackers.';
         if (preview) return print(impact, changes);
-        const { version } = await finish(api.protocol.save({ ...read, note: 'Imported from a file' }));
-        print({ ...impact, version }, `Saved as version ${version}. ${changes}`);
+        const { version } = await finish(api.exports.importProtocol({ file: file(path) }));
+        print({ ...impact, version }, `The protocol is at version ${version}. ${changes}`);
       }),
     );
 }

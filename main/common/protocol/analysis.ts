@@ -46,3 +46,7 @@ export const standingOfResult = ({ primary }: AnalysisSettings, measure: string,
   primary.some((outcome) => outcome.measure === measure && outcome.comparison === comparison)
     ? ('primary' as const)
     : ('exploratory' as const);
+
+/** The test that a protocol is planned around. */
+export const defaultComparison = ({ analysis, arms }: { analysis: AnalysisSettings; arms: unknown[] }): Comparison =>
+  analysis.primary[0]?.comparison ?? (arms.length > 1 ? 'arms' : 'phases');

@@ -1,0 +1,143 @@
+import type { Block, Mark } from '../../common/document.ts';
+import type { DailyFigure } from '../../common/measures.ts';
+import type { Standing } from '../../common/participants.ts';
+import { formatCount } from '../../common/words.ts';
+import { standingOf } from '../../study/people.ts';
+import { chart, CHART_WIDTH, clipped, label, rule } from '../charts.ts';
+import { WINDOWS } from '../phases/cohort.ts';
+import { everyone, MEASURES, totalsOf } from '../phases/from-study.ts';
+import { decisionPoints, randomisedRules } from '../trials/decision-points.ts';
+import { measureName, note, table } from '../wording.ts';
+import type { ReportContext } from './section.ts';
+
+const MOST_ARMS_DRAWN = 4;
+
+type Group = Record<Standing | 'allocated' | 'analysed', number> & { name: string };
+
+/** Every count of the CONSORT chart. "Analysed" follows the first primary outcome, or else anyone with enough data. */
+export function flowCounts({ acting, design, progress }: ReportContext) {
+  const empty = { allocated: 0, waiting: 0, active: 0, paused: 0, finished: 0, withdrawn: 0, analysed: 0 };
+  const arms = design.arms.length > 0 ? design.arms : [{ key: null, name: 'One group' }];
+  const groups = new Map<string | null, Group>(arms.map(({ key, name }) => [key, { name, ...empty }]));
+  const [primary] = design.primary;
+  const betweenPhases = design.reference && primary?.comparison !== 'arms' && primary?.comparison !== 'proximal';
+  const needed = WINDOWS.filter(
+    (window) =>
+      window === (primary?.comparison === 'late' ? 'late' : 'treatment') || (window === 'reference' && betweenPhases),
+  );
+
+  const rules = primary?.comparison === 'proximal' ? randomisedRules(acting.store) : [];
+  let [present, unallocated] = [0, 0];
+  for (const person of everyone(acting, progress, 'Counting people')) {
+    present++;
+    const group = groups.get(person.arm);
+    if (!group) {
+      unallocated++;
+      continue;
+    }
+    group.allocated++;
+    group[standingOf(person, acting.now)]++;
+    const totalsFor = totalsOf(acting, design, person);
+    const counts = (measure: DailyFigure) =>
+      needed.every((window) => totalsFor(measure)[window].days >= design.minDays);
+    const analysed =
+      primary?.comparison === 'proximal'
+        ? rules.some(({ purpose }) =>
+            decisionPoints(acting, person, purpose, { ...primary, minutes: design.proximalMinutes }).some(
+              ({ available, outcome }) => available && outcome !== undefined,
+            ),
+          )
+        : (primary ? [primary.measure] : MEASURES).some(counts);
+    group.analysed += Number(analysed);
+  }
+  const erased = acting.store.value<number>("SELECT count(*) FROM audit WHERE action = 'participant.erased'")!;
+  return { enrolled: present + erased, erased, unallocated, groups: [...groups.values()] };
+}
+
+const LINE = 15;
+const GAP = 22;
+
+function flowChart({ enrolled, erased, unallocated, groups }: ReturnType<typeof flowCounts>): Block {
+  const marks: Mark[] = [];
+  /** Returns the height of the box's lower edge. */
+  function box(centre: number, top: number, width: number, lines: string[]): number {
+    const height = lines.length * LINE + 12;
+    marks.push(
+      { type: 'box', x: centre - width / 2, y: top, width, height, tone: 'accent' },
+      ...lines.map((line, index) =>
+        label(
+          centre,
+          top + 17 + index * LINE,
+          clipped(line, Math.floor(width / 5.6)),
+          'middle',
+          index ? 'muted' : 'ink',
+        ),
+      ),
+    );
+    return top + height;
+  }
+  const arrow = (x: number, from: number, to: number) =>
+    marks.push(rule(x, from, x, to, 'muted'), rule(x - 4, to - 6, x, to, 'muted'), rule(x + 4, to - 6, x, to, 'muted'));
+  const count = (what: string, people: number) => `${what} (n = ${formatCount(people)})`;
+
+  const middle = CHART_WIDTH / 2;
+  const top = box(middle, 1, 220, [count('Enrolled', enrolled)]);
+  let fork = top + 10;
+  if (erased + unallocated > 0) {
+    fork =
+      box(middle + 200, top + 4, 220, [
+        count('Left out', erased + unallocated),
+        count('Data erased', erased),
+        count('Never allocated', unallocated),
+      ]) + 10;
+    marks.push(rule(middle, top + 30, middle + 90, top + 30, 'muted'));
+  }
+  marks.push(rule(middle, top, middle, fork, 'muted'));
+
+  const column = CHART_WIDTH / groups.length;
+  let bottom = fork;
+  for (const [index, group] of groups.entries()) {
+    const centre = column * (index + 0.5);
+    marks.push(rule(middle, fork, centre, fork, 'muted'));
+    bottom = fork;
+    for (const lines of [
+      [group.name, count('Allocated', group.allocated), count('Not started yet', group.waiting)],
+      [
+        'Follow-up',
+        count('Finished', group.finished),
+        count('Under way', group.active),
+        count('Paused', group.paused),
+        count('Withdrew', group.withdrawn),
+      ],
+      [count('Analysed', group.analysed), count('Too little data', group.allocated - group.analysed)],
+    ]) {
+      arrow(centre, bottom, bottom + GAP);
+      bottom = box(centre, bottom + GAP, Math.min(220, column - 10), lines);
+    }
+  }
+  return chart('Flow of participants', bottom + 2, marks);
+}
+
+const COLUMNS = {
+  allocated: 'Allocated',
+  waiting: 'Not started',
+  active: 'Under way',
+  paused: 'Paused',
+  finished: 'Finished',
+  withdrawn: 'Withdrew',
+  analysed: 'Analysed',
+} as const;
+
+export function flowBlocks(context: ReportContext): Block[] {
+  const flow = flowCounts(context);
+  const [primary] = context.design.primary;
+  const keys = Object.keys(COLUMNS) as (keyof typeof COLUMNS)[];
+  const rows = flow.groups.map((group) => [group.name, ...keys.map((key) => formatCount(group[key]))]);
+  return [
+    ...(flow.groups.length <= MOST_ARMS_DRAWN ? [flowChart(flow)] : []),
+    table(`The ${formatCount(flow.enrolled)} people enrolled`, ['Group', ...Object.values(COLUMNS)], rows),
+    note(
+      `Analysed means enough data for ${primary ? `the first primary outcome, ${measureName(primary.measure)}` : 'at least one measure'}. People who withdrew count with the data that the study holds.`,
+    ),
+  ];
+}

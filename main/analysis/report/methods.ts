@@ -1,0 +1,85 @@
+import manifest from '../../../package.json' with { type: 'json' };
+import type { Block } from '../../common/document.ts';
+import { DATA_KIND_LABELS } from '../../common/measures.ts';
+import { COMPARISON_LABELS } from '../../common/protocol/analysis.ts';
+import { MESSAGE_KIND_LABELS, type MessageKind, type PhaseLength } from '../../common/protocol/phases.ts';
+import type { Protocol } from '../../common/protocol/protocol.ts';
+import { DAY, isoDate, type Instant } from '../../common/time.ts';
+import { countOf, countOfPeople } from '../../common/words.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import { protocolVersions } from '../../study/protocols.ts';
+import { lateName } from '../phases/blocks.ts';
+import { TAU_U_DEFINITION } from '../phases/cases.ts';
+import { measureName, text } from '../wording.ts';
+import type { ReportContext } from './section.ts';
+
+const lists = new Intl.ListFormat('en-GB');
+const listed = (items: string[]) => lists.format(items) || 'none';
+const kinds = (allowed: MessageKind[]) => listed(allowed.map((kind) => MESSAGE_KIND_LABELS[kind].toLowerCase()));
+
+export const dateOf = (at: Instant): string => isoDate(Math.floor(at / DAY));
+
+function lengthOf(length: PhaseLength): string {
+  if (length.type === 'fixed') return countOf(length.days, 'day');
+  if (length.type === 'range') return `${length.minDays} to ${length.maxDays} days, drawn for each person`;
+  return length.type === 'until' ? `until day ${length.studyDay}` : 'with no set end';
+}
+
+/** The same topics for every version, so that an amendment can give only those that changed. */
+function sentencesOf({ phases, startsOn, arms, allocation, attributes, collect, messaging, analysis }: Protocol) {
+  const strata = attributes.filter(({ key }) => allocation.stratifyBy.includes(key)).map(({ name }) => name);
+  const block = allocation.roundsPerBlock * arms.reduce((places, { weight }) => places + weight, 0);
+  const primary = analysis.primary.map(
+    ({ measure, comparison }) => `${measureName(measure)}, ${COMPARISON_LABELS[comparison].toLowerCase()}`,
+  );
+  return [
+    `From their ${startsOn === 'first-entry' ? 'first entry' : 'start date'}, participants went through ${listed(phases.map(({ name, length, messages }) => `${name} (${lengthOf(length)}; messages: ${kinds(messages)})`))}.`,
+    arms.length === 0
+      ? 'There were no arms.'
+      : `They were allocated ${arms.map(({ weight }) => weight).join(':')} to ${listed(arms.map(({ name, messages }) => `${name} (messages: ${kinds(messages)})`))}, in computer-generated permuted blocks of ${block}${strata.length > 0 ? `, stratified by ${listed(strata)}` : ''}.`,
+    `The data collected were ${listed(collect.map((kind) => DATA_KIND_LABELS[kind].toLowerCase()))}.`,
+    `Messages were limited to ${messaging.maxPerDay} a day and ${messaging.maxPerWeek} a week, with none from ${messaging.quietHours.start} to ${messaging.quietHours.end} local time.`,
+    primary.length > 0 ? `Declared as primary: ${primary.join('; ')}.` : 'No primary outcome was declared.',
+  ];
+}
+
+/** Each version with the people who were in a phase while it was in force. */
+function versionsWithPeople({ store, now }: Acting) {
+  return protocolVersions(store).map((version, index, versions) => ({
+    ...version,
+    people: store.value<number>(
+      `SELECT count(*) FROM participants p WHERE enrolled_version <= :version AND EXISTS (
+         SELECT 1 FROM phase_spans s
+         WHERE s.participant_id = p.id AND from_at < :until AND (to_at > :since OR enrolled_version = :version))`,
+      { version: version.version, since: version.createdAt, until: versions[index + 1]?.createdAt ?? now },
+    )!,
+  }));
+}
+
+export function methodsBlocks({ acting, design }: ReportContext): Block[] {
+  const versions = versionsWithPeople(acting);
+  const ran = versions.filter(({ people }) => people > 0);
+  const history = ran.map(({ version, protocol, createdAt, people }, index) => {
+    const opening = `Protocol version ${version}, saved on ${dateOf(createdAt)}, applied to ${countOfPeople(people)}.`;
+    const earlier = ran[index - 1]?.protocol;
+    if (!earlier) return text([opening, ...sentencesOf(protocol)].join(' '));
+    const changed = (Object.keys(protocol) as (keyof Protocol)[]).filter(
+      (key) => JSON.stringify(protocol[key]) !== JSON.stringify(earlier[key]),
+    );
+    const fresh = sentencesOf(protocol).filter((sentence) => !sentencesOf(earlier).includes(sentence));
+    return text([opening, `It amended these settings: ${listed(changed)}.`, ...fresh].join(' '));
+  });
+
+  const plan = JSON.stringify(versions.at(-1)!.protocol.analysis);
+  const settled = versions[versions.findLastIndex(({ protocol }) => JSON.stringify(protocol.analysis) !== plan) + 1]!;
+  const late = ran[0] && settled.version > ran[0].version;
+  return [
+    ...(history.length > 0 ? history : [text('Nobody has started yet, so no version of the protocol has run.')]),
+    text(
+      `The analysis follows the plan of version ${settled.version}, saved on ${dateOf(settled.createdAt)}${late ? ', after the study had begun' : ''}. Results that it does not declare as primary are exploratory.`,
+    ),
+    text(
+      `The person was the unit of analysis. Each daily measure was averaged over a person's days with data in a phase, given at least ${design.minDays}; missing days were not imputed. Phases were compared by a paired t test, with Cohen's d on the pooled SD of people's means and Bonett's interval. To look beyond novelty, this was repeated for the ${lateName(design)} that each person had spent in ${design.treatment.name}, never reaching into its first ${design.lateDays} days. Arms, where present, were compared as allocated by Welch's t test. Single cases were described by NAP with Newcombe's interval, by Tau-U as ${TAU_U_DEFINITION}, by start-point randomisation tests and by segmented regression. Micro-randomised rules were analysed by weighted and centred least squares. Intervals are 95%, and t tests are two-sided. The figures come from Kairos ${manifest.version}.`,
+    ),
+  ];
+}

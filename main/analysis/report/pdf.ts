@@ -1,0 +1,90 @@
+import pdfmake, { type Content, type TableCell } from 'pdfmake';
+import { svgOf, type Block, type TableBlock } from '../../common/document.ts';
+import { ROBOTO } from './fonts.ts';
+import type { Paper } from './section.ts';
+
+const MARGIN = 42;
+const TEXT_WIDTH = 595 - 2 * MARGIN;
+const [MUTED, RULE] = ['#5c636a', '#ced4da'];
+/** A longer table may run over the page. */
+const ROWS_KEPT_TOGETHER = 20;
+
+pdfmake.setFonts({ Roboto: ROBOTO });
+pdfmake.setUrlAccessPolicy(() => false);
+pdfmake.setLocalAccessPolicy((path) => Object.values(ROBOTO).includes(path));
+
+const caption = (text: string): Content => ({ text, bold: true, margin: [0, 8, 0, 4] });
+
+function tableContent({ header, rows }: TableBlock): Content {
+  const cellsOf = (row: string[]): TableCell[] =>
+    header.map((_, at) => ({ text: row[at] ?? '', colSpan: at === row.length - 1 ? header.length - at : 1 }));
+  // Widths follow the length of the text, so that a table fills the page and never leaves it.
+  const needs = header.map((name, at) => {
+    const cells = rows.filter((row) => at < row.length - 1 || row.length === header.length).map((row) => row[at]!);
+    const longest = Math.max(...[...name.split(' '), ...cells].map(({ length }) => length));
+    return Math.min(longest, header.length > 4 ? 22 : 40) + 1;
+  });
+  const perCharacter = (TEXT_WIDTH - 6 * header.length) / needs.reduce((sum, need) => sum + need);
+  return {
+    fontSize: header.length > 6 ? 7 : 8.5,
+    table: {
+      headerRows: 1,
+      dontBreakRows: true,
+      widths: needs.map((need) => need * perCharacter),
+      body: [header.map((text) => ({ text, bold: true })), ...rows.map(cellsOf)],
+    },
+    layout: {
+      hLineWidth: (line) => (line === 1 ? 0.8 : 0.4),
+      hLineColor: () => RULE,
+      vLineWidth: () => 0,
+      paddingLeft: () => 0,
+      paddingRight: () => 6,
+    },
+  };
+}
+
+function blockContent(block: Block): Content[] {
+  if (block.type === 'table') return [caption(block.title), tableContent(block)];
+  if (block.type === 'chart') return [caption(block.drawing.title), { svg: svgOf(block.drawing), width: TEXT_WIDTH }];
+  const style = block.type === 'note' ? { fontSize: 8, color: MUTED } : { lineHeight: 1.15 };
+  return [{ text: block.text, margin: [0, 5, 0, 0], ...style }];
+}
+
+/** `tables` is a zip to attach. */
+export function pdfOf({ title, subtitle, sections }: Paper, at: number, tables?: Buffer): Promise<Buffer> {
+  const body = sections.flatMap((section) =>
+    section.blocks.map((block, index): Content => {
+      const heading: Content[] =
+        index === 0 ? [{ text: section.title, fontSize: 14, bold: true, margin: [0, 16, 0, 0] }] : [];
+      const unbreakable =
+        block.type === 'table'
+          ? block.rows.length <= ROWS_KEPT_TOGETHER
+          : block.type === 'chart' || block.text.length < 2000;
+      return { stack: [...heading, ...blockContent(block)], unbreakable };
+    }),
+  );
+  const attached = tables && {
+    files: { tables: { src: `data:application/zip;base64,${tables.toString('base64')}`, name: 'tables.zip' } },
+  };
+  const closing = tables
+    ? blockContent({ type: 'note', text: 'The frozen tables behind this report are attached to it, as tables.zip.' })
+    : [];
+  return pdfmake
+    .createPdf({
+      info: { title, creationDate: new Date(at) },
+      language: 'en',
+      pageSize: 'A4',
+      pageMargins: MARGIN,
+      defaultStyle: { fontSize: 10 },
+      footer: (page, pages) => ({
+        text: pages > 1 ? `${page} of ${pages}` : '',
+        alignment: 'center',
+        fontSize: 8,
+        color: MUTED,
+        margin: [0, 14, 0, 0],
+      }),
+      content: [{ text: title, fontSize: 20, bold: true }, { text: subtitle, color: MUTED }, ...body, ...closing],
+      ...attached,
+    })
+    .getBuffer();
+}

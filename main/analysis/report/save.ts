@@ -1,0 +1,114 @@
+import { extname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { svgOf, type Drawing } from '../../common/document.ts';
+import { UserError } from '../../common/errors.ts';
+import { keyFrom } from '../../common/words.ts';
+import type { JobEnvironment } from '../../jobs/job.ts';
+import type { Actor } from '../../rpc/actor.ts';
+import type { GrantedFile } from '../../rpc/files.ts';
+import { audit } from '../../study/audit.ts';
+import { matchingIds } from '../../study/listing.ts';
+import { personById, requirePerson } from '../../study/people.ts';
+import { packageEntries } from '../exports/data-package.ts';
+import { Pseudonyms } from '../exports/pseudonyms.ts';
+import { saveFile, saveFromStudy } from '../exports/save.ts';
+import { zipChunks, type ZipEntry } from '../exports/zip.ts';
+import { studyDesign } from '../phases/from-study.ts';
+import { ROBOTO } from './fonts.ts';
+import { frozenTables } from './frozen.ts';
+import { htmlChunks } from './html.ts';
+import type { Paper } from './section.ts';
+import { reportOf } from './sections.ts';
+import { summaryOf } from './summary.ts';
+
+export type ReportRequest = { file: GrantedFile };
+export type SummaryRequest = ReportRequest & { participant?: string };
+export type ChartRequest = ReportRequest & { drawing: Drawing };
+
+/** A chart that spans a page then has over 300 dots to the inch. */
+const PNG_ZOOM = 3.5;
+
+function formatOf<Format extends string>({ name }: GrantedFile, formats: Format[]): Format {
+  const format = formats.find((ending) => extname(name).toLowerCase() === `.${ending}`);
+  if (format) return format;
+  throw new UserError(`The name of this file must end in ${formats.map((ending) => `.${ending}`).join(' or ')}.`);
+}
+
+async function* pdfChunks(paper: Paper, at: number, tables?: AsyncIterable<Uint8Array>) {
+  const { pdfOf } = await import('./pdf.ts');
+  yield await pdfOf(paper, at, tables && (await buffer(tables)));
+}
+
+async function* chartChunks(drawing: Drawing, format: 'svg' | 'png') {
+  if (format === 'svg') {
+    yield svgOf(drawing);
+    return;
+  }
+  const { Resvg } = await import('@resvg/resvg-js');
+  const font = { fontFiles: [ROBOTO.normal], loadSystemFonts: false };
+  yield new Resvg(svgOf(drawing), { font, background: 'white', fitTo: { mode: 'zoom', value: PNG_ZOOM } })
+    .render()
+    .asPng();
+}
+
+export async function saveChart({ file, drawing }: ChartRequest) {
+  await saveFile(file.path, chartChunks(drawing, formatOf(file, ['png', 'svg'])));
+  return { name: file.name };
+}
+
+function chartEntries({ sections }: Paper): ZipEntry[] {
+  return sections
+    .flatMap(({ blocks }) => blocks.flatMap((block) => (block.type === 'chart' ? [block.drawing] : [])))
+    .flatMap((drawing, index) =>
+      (['svg', 'png'] as const).map((format) => ({
+        name: `charts/${index + 1}_${keyFrom(drawing.title).slice(0, 40)}.${format}`,
+        content: () => chartChunks(drawing, format),
+      })),
+    );
+}
+
+export async function saveReport({ file, actor }: ReportRequest & { actor: Actor }, environment: JobEnvironment) {
+  const { store, now, progress } = environment;
+  const format = formatOf(file, ['html', 'pdf', 'zip']);
+  await saveFromStudy(file.path, environment, actor, (acting) => {
+    const context = { acting, progress, design: studyDesign(acting), pseudonyms: new Pseudonyms(acting) };
+    const report = reportOf(context);
+    const about = { title: report.title, description: report.subtitle, createdAt: now };
+    const tables = packageEntries(about, frozenTables(context, report, format === 'zip'), progress);
+    if (format === 'html') return htmlChunks(report, zipChunks(tables, now));
+    if (format === 'pdf') return pdfChunks(report, now, zipChunks(tables, now));
+    const papers = [
+      { name: 'report.html', content: () => htmlChunks(report) },
+      { name: 'report.pdf', content: () => pdfChunks(report, now) },
+    ];
+    return zipChunks([...papers, ...chartEntries(report), ...tables], now);
+  });
+  audit({ store, actor, now }, 'report.saved', undefined, { format });
+  return { format };
+}
+
+/** One person's page, or a zip with everyone's. */
+export async function saveSummaries(
+  { file, actor, participant }: SummaryRequest & { actor: Actor },
+  environment: JobEnvironment,
+) {
+  const { store, now, progress } = environment;
+  const format = formatOf(file, participant ? ['pdf', 'html'] : ['zip']);
+  const one = participant ? requirePerson({ store, actor, now }, participant) : undefined;
+  await saveFromStudy(file.path, environment, actor, (acting) => {
+    if (one) return format === 'pdf' ? pdfChunks(summaryOf(acting, one), now) : htmlChunks(summaryOf(acting, one));
+    const ids = matchingIds(acting);
+    if (ids.length === 0) throw new UserError('The study has no participants yet.');
+    const entries = ids.map((id, index) => ({
+      // The number keeps apart ids that differ only in what a file name cannot hold.
+      name: `${index + 1}_${keyFrom(personById(store, id)!.code)}.pdf`,
+      content() {
+        progress('Writing summaries', index / ids.length);
+        return pdfChunks(summaryOf(acting, personById(store, id)!), now);
+      },
+    }));
+    return zipChunks(entries, now);
+  });
+  audit({ store, actor, now }, 'summaries.saved', one?.id, { format });
+  return { format };
+}

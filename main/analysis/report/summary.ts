@@ -1,0 +1,49 @@
+import { mean } from 'simple-statistics';
+import { countOf } from '../../common/words.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import type { Person } from '../../study/people.ts';
+import { currentProtocol } from '../../study/protocols.ts';
+import { readStudy } from '../../study/study.ts';
+import { clipped, multipleBaseline } from '../charts.ts';
+import { caseOfPerson, MEASURES } from '../phases/from-study.ts';
+import { figure, measureName, note, table, text } from '../wording.ts';
+import { dateOf } from './methods.ts';
+import type { Paper } from './section.ts';
+
+// As much as one page holds.
+const [MEASURES_LISTED, MEASURES_CHARTED, PHASES_LISTED] = [8, 4, 4];
+
+/** One page for the participant to keep. It holds no test, and does not name their arm. */
+export function summaryOf({ store, now }: Acting, person: Person): Paper {
+  const { name, analysis } = currentProtocol(store);
+  const recorded = store.column<string>('SELECT DISTINCT figure FROM daily WHERE participant_id = ?', person.id);
+  const series = [...new Set([...analysis.primary.map(({ measure }) => measure), ...MEASURES])]
+    .filter((measure) => recorded.includes(measure))
+    .map((measure) => caseOfPerson(store, person, measure, now, measureName(measure)))
+    .filter(({ phases }) => phases.some(({ values }) => values.length > 0));
+  const simulated = readStudy(store).simulated ? ' This person is simulated.' : '';
+  const heading = { title: name, subtitle: `Summary for ${person.code}, up to ${dateOf(now)}.${simulated}` };
+  if (!series[0])
+    return { ...heading, sections: [{ title: 'Your days', blocks: [text('The study has no data from you yet.')] }] };
+
+  const days = series[0].phases.reduce((all, { values, missing }) => all + values.length + missing, 0);
+  const withData = new Set(series.flatMap(({ phases }) => phases.flatMap(({ times }) => times))).size;
+  const rows = series
+    .slice(0, MEASURES_LISTED)
+    .map((one) => [
+      one.name,
+      ...one.phases
+        .slice(-PHASES_LISTED)
+        .map(({ values }) =>
+          values.length > 0 ? `${figure(mean(values))} (${countOf(values.length, 'day')})` : 'No data',
+        ),
+    ]);
+  const phases = series[0].phases.slice(-PHASES_LISTED).map(({ phase }) => clipped(phase, 30));
+  const blocks = [
+    text(`Thank you for taking part. We have data from ${withData} of your ${countOf(days, 'day')} in the study.`),
+    table('Your average day in each part of the study', ['Measure', ...phases], rows),
+    multipleBaseline('Day by day, with a line at each average', 'Day of the study', series.slice(0, MEASURES_CHARTED)),
+    note('Days differ for many reasons, so a change here may not be due to the study. This is not medical advice.'),
+  ];
+  return { ...heading, sections: [{ title: 'Your days', blocks }] };
+}

@@ -1,0 +1,71 @@
+import { Button, Group, NumberInput, Select, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import { Assumptions } from '../../main/common/planning.ts';
+import { COMPARISON_LABELS, defaultComparison } from '../../main/common/protocol/analysis.ts';
+import type { Protocol } from '../../main/common/protocol/protocol.ts';
+import { api } from '../app/core.ts';
+import { optionsFrom } from '../components/format.ts';
+import { useJob } from '../components/job.tsx';
+import { Blocks } from './blocks.tsx';
+
+const FIELDS = {
+  effect: 'Mean effect',
+  effectSd: 'Spread of the effect between people',
+  personSd: "Spread of people's usual levels",
+  novelty: 'Novelty bump that fades',
+  autocorrelation: 'Correlation from day to day',
+  missing: 'Share of days missing',
+  dropout: 'Share of people who drop out',
+  targetPower: 'Power wanted',
+};
+const DECISION_FIELDS = {
+  decisionsPerDay: 'Decisions a day',
+  probability: 'Chance of treatment',
+  availability: 'Share of decisions available',
+};
+
+export function Planning({ protocol }: { protocol: Protocol }) {
+  const [comparison, setComparison] = useState(defaultComparison(protocol));
+  const [typed, setTyped] = useState<Record<string, string | number>>(() => {
+    const { comparison: _, ...numbers } = Assumptions.parse({});
+    return numbers;
+  });
+  const job = useJob(api.analysis.power);
+  const fields = { ...FIELDS, ...(comparison === 'proximal' && DECISION_FIELDS), people: 'People, if already decided' };
+  const given = Object.entries(typed).flatMap(([key, value]) => (value === '' ? [] : [[key, Number(value)] as const]));
+  return (
+    <Stack
+      component="form"
+      onSubmit={(event) => (event.preventDefault(), job.mutate({ ...Object.fromEntries(given), comparison }))}
+    >
+      <Text size="sm" c="dimmed" maw={860}>
+        How many people does this protocol need? Sizes are in standard deviations of one person's days: if steps vary by
+        2,000 from day to day, an effect of 0.3 is 600 steps.
+      </Text>
+      <SimpleGrid cols={{ base: 2, md: 4 }} maw={1100} style={{ alignItems: 'end' }}>
+        <Select
+          label="Test"
+          data={optionsFrom(COMPARISON_LABELS)}
+          value={comparison}
+          onChange={(value) => value && setComparison(value)}
+        />
+        {Object.entries(fields).map(([key, label]) => (
+          <NumberInput
+            key={key}
+            label={label}
+            hideControls
+            value={typed[key] ?? ''}
+            onChange={(value) => setTyped({ ...typed, [key]: value })}
+          />
+        ))}
+      </SimpleGrid>
+      <Group>
+        <Button type="submit" loading={job.isPending}>
+          Simulate
+        </Button>
+      </Group>
+      {job.status}
+      <Blocks blocks={job.data?.blocks} />
+    </Stack>
+  );
+}

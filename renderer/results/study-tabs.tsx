@@ -1,0 +1,92 @@
+import { Button, Group, MultiSelect, Select, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { DailyFigure } from '../../main/common/measures.ts';
+import { DECISION_COVARIATES } from '../../main/common/protocol/analysis.ts';
+import type { Protocol } from '../../main/common/protocol/protocol.ts';
+import { api } from '../app/core.ts';
+import { pageOf, Pager } from '../components/data-table.tsx';
+import { optionsFrom } from '../components/format.ts';
+import { Blocks } from './blocks.tsx';
+import { MEASURE_OPTIONS } from './measures.ts';
+import { ParticipantField } from './participant-field.tsx';
+import { useAnalysis } from './use-analysis.ts';
+
+const PEOPLE_PER_PAGE = 8;
+
+export function Outcomes({ protocol }: { protocol: Protocol }) {
+  const job = useAnalysis(() => api.analysis.outcomes(), null);
+  return (
+    <Stack>
+      <Group justify="space-between">
+        <Text size="sm" c="dimmed">
+          Whole days up to yesterday.
+          {protocol.analysis.primary.length === 0 &&
+            ' The protocol declares no primary outcome, so every result is exploratory.'}
+        </Text>
+        <Button variant="default" size="compact-sm" onClick={job.again} loading={job.isPending}>
+          Update
+        </Button>
+      </Group>
+      {job.status}
+      <Blocks blocks={job.data?.blocks} />
+    </Stack>
+  );
+}
+
+export function People({ protocol }: { protocol: Protocol }) {
+  const [measure, setMeasure] = useState<DailyFigure>(protocol.analysis.primary[0]?.measure ?? 'steps');
+  const [participant, setParticipant] = useState<string>();
+  const [page, setPage] = useState(1);
+  const job = useAnalysis(api.analysis.people, { measure, participant, ...pageOf(page, PEOPLE_PER_PAGE) });
+  const [total, setTotal] = useState(0);
+  if (job.data && job.data.people !== total) setTotal(job.data.people);
+  return (
+    <Stack>
+      <Group align="flex-end">
+        <Select
+          label="Measure"
+          data={MEASURE_OPTIONS}
+          value={measure}
+          onChange={(value) => value && setMeasure(value)}
+        />
+        <ParticipantField value={participant} onChange={(id) => (setParticipant(id), setPage(1))} />
+      </Group>
+      <Pager total={total} page={page} onChange={setPage} size={PEOPLE_PER_PAGE} />
+      {job.status}
+      <Blocks blocks={job.data?.blocks} />
+    </Stack>
+  );
+}
+
+export function Trials({ protocol }: { protocol: Protocol }) {
+  const [outcome, setOutcome] = useState<DailyFigure | null>(null);
+  const [moderators, setModerators] = useState<string[]>([]);
+  const job = useAnalysis(api.analysis.trials, { outcome: outcome ?? undefined, moderators });
+  const attributes = protocol.attributes.filter(({ key, type }) => type !== 'text' && !(key in DECISION_COVARIATES));
+  return (
+    <Stack>
+      <Group align="flex-end">
+        <Select
+          label="Outcome"
+          placeholder="As the protocol says"
+          clearable
+          data={MEASURE_OPTIONS}
+          value={outcome}
+          onChange={setOutcome}
+        />
+        <MultiSelect
+          label="Does the effect depend on"
+          miw={300}
+          data={[
+            ...optionsFrom<string>(DECISION_COVARIATES),
+            ...attributes.map(({ key, name }) => ({ value: key, label: name })),
+          ]}
+          value={moderators}
+          onChange={setModerators}
+        />
+      </Group>
+      {job.status}
+      <Blocks blocks={job.data?.blocks} />
+    </Stack>
+  );
+}

@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { seededRandom } from '../../main/common/random.ts';
+import { launchApp, see } from '../support/app.ts';
+import { finishedStudy } from '../support/results.ts';
+
+test('a researcher reads the results, plans a study and saves the report', async () => {
+  const random = seededRandom('results');
+  await using study = await finishedStudy(10, (_, day) => Math.round(5000 + 3000 * random() + (day >= 42 ? 600 : 0)), {
+    decisionsEach: 10,
+  });
+  await using app = await launchApp({ study: study.dir });
+  const { page, button, scratch } = app;
+  const tab = (name) => page.getByRole('tab', { name, exact: true }).click();
+  async function save(name, file, confirmation) {
+    await app.answerDialogs(scratch.path(file));
+    await button(name).first().click();
+    await see(page.getByText(confirmation)).toBeVisible();
+    return readFileSync(scratch.path(file), 'latin1');
+  }
+
+  await app.goTo('Results');
+  await see(page.getByRole('table', { name: 'Control against Intervention', exact: true })).toContainText(
+    'Steps, primary',
+  );
+  await app.inspect('results-outcomes');
+  expect(await save('Save as PNG', 'chart.png', 'Saved chart.png.')).toMatch(/^.PNG/);
+
+  await tab('Person by person');
+  await see(page.getByRole('table', { name: 'Steps, case by case' })).toContainText(study.codes[7]);
+  await app.inspect('results-people');
+
+  await tab('Randomised decisions');
+  await see(page.getByText('Rule walk: No variance')).toBeVisible();
+
+  await tab('Planning');
+  await page.getByLabel('Mean effect').fill('0.8');
+  await button('Simulate').click();
+  await see(page.getByText(/^Enrol \d+ people for 80% power/)).toBeVisible();
+  await app.inspect('results-planning');
+
+  await tab('From a file');
+  await app.answerDialogs(scratch.write('cases.csv', 'case,phase,value\nAnn,A,1\nAnn,A,2\nAnn,B,3\nAnn,B,5\n'));
+  await button('Choose a file').click();
+  await see(page.getByRole('table', { name: 'Value, case by case' })).toContainText('A to B');
+
+  await tab('Report');
+  expect(await save('Save as PDF', 'report.pdf', 'Saved the report.')).toMatch(/^%PDF/);
+  await app.inspect('results-report');
+
+  await app.goTo('Export');
+  expect(await save('Save the data package', 'data.zip', /^Saved [\d,]+ rows in/)).toContain('datapackage.json');
+  await app.inspect('export');
+  const protocol = await save('Save the protocol', 'protocol.json', 'Saved the protocol.');
+  await app.answerDialogs(scratch.write('other.json', protocol.replace('"minDays": 3', '"minDays": 5')));
+  await button('Import a protocol').click();
+  await see(page.getByText('It changes analysis')).toBeVisible();
+  await button('Import').click();
+  await see(page.getByText('The protocol is at version 3.')).toBeVisible();
+
+  await app.goTo('Protocol');
+  await tab('Analysis');
+  await see(page.getByLabel('Days with data that a person needs')).toHaveValue('5');
+  await app.inspect('protocol-analysis');
+  expect(app.pageErrors).toEqual([]);
+});
