@@ -1,2 +1,9 @@
 /** Daily figures that stages after the daily totals work out and store. */
-export const OUTCOME_FIGURES = {} as const;
+export const OUTCOME_FIGURES = {
+  suggestions_followed: { label: 'Suggestions followed', unit: 'suggestions' },
+  suggestions_wanted: { label: 'Suggestions wanted', unit: 'suggestions' },
+  relatedness: { label: 'Relatedness', unit: 'points' },
+  walking_minutes: { label: 'Walking', unit: 'min' },
+  exercise_kcal: { label: 'Exercise energy', unit: 'kcal' },
+  meal_kcal: { label: 'Energy per meal', unit: 'kcal' },
+} as const;

@@ -1,8 +1,33 @@
 import { z } from 'zod';
 
+export const POLICY_LABELS = { exp3: 'EXP3, as in the paper', thompson: 'Thompson sampler' } as const;
+
+/** The paper gives the exploration share. The other defaults are Kairos's own choices. */
 export const SuggestionSettings = z.strictObject({
+  /** While this is off, suggestions are drawn only on request, as previews that reach nobody. */
+  enabled: z.boolean().default(false),
+  policy: z.enum(['exp3', 'thompson']).default('exp3'),
   /** The share of each draw that EXP3 spreads evenly over all behaviours. */
   exploration: z.number().min(0.01).max(1).default(0.1),
+  /** Whether the Thompson sampler starts from what other people followed. */
+  learnFromCohort: z.boolean().default(true),
+  minProbability: z.number().min(0.001).max(0.2).default(0.01),
+  maxProbability: z.number().min(0.5).max(0.99).default(0.95),
   historyDays: z.int().min(7).max(365).default(28),
+  halfLifeDays: z.int().min(1).max(365).default(14),
+  /** Days with activity, meals or snacks on record before that kind of advice becomes personal. */
+  minHistoryDays: z.int().min(1).max(60).default(3),
+  staleDays: z.int().min(1).max(365).default(14),
+  ignoredAfter: z.int().min(2).max(100).default(9),
+  longSitMinutes: z.int().min(30).max(720).default(120),
+  shortWalkMinutes: z.int().min(1).max(30).default(5),
+  minBmi: z.number().min(18.5).max(40).default(18.5),
+  stayMinutes: z.int().min(3).max(120).default(30),
+  gapMinutes: z.int().min(10).max(720).default(120),
+  placeMetres: z.int().min(20).max(1000).default(100),
+  routeMetres: z.int().min(20).max(1000).default(150),
+  worstFixMetres: z.int().min(10).max(5000).default(200),
+  labelsPerPhoto: z.int().min(1).max(9).default(3),
+  sendPhotosToModel: z.boolean().default(false),
 });
 export type SuggestionSettings = z.infer<typeof SuggestionSettings>;

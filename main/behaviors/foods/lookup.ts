@@ -1,0 +1,62 @@
+import type { Store } from '../../store/store.ts';
+import { foodTable, readingOf } from './table.ts';
+import { wordsOf } from './words.ts';
+
+export type FoodRow = { name: string; kcalPer100g: number; portionGrams: number | null };
+export type ImportedFood = FoodRow & { code: string };
+
+const COLUMNS = 'f.name, kcal_per_100g AS kcalPer100g, portion_g AS portionGrams';
+
+/** The plainest foods whose names hold every word. */
+function searchImported(store: Store, text: string, limit: number, prefix: '*' | ''): FoodRow[] {
+  const match = text
+    .match(/\p{L}+/gu)
+    ?.slice(0, 12)
+    .map((word) => `"${word}"${prefix}`)
+    .join(' ');
+  if (!match) return [];
+  return store.all<FoodRow>(
+    `SELECT ${COLUMNS} FROM imported_food_search s JOIN imported_foods f ON f.id = s.rowid
+     WHERE imported_food_search MATCH ? ORDER BY length(f.name), f.id LIMIT ?`,
+    match,
+    limit,
+  );
+}
+
+const portionKcal = (food: FoodRow | undefined) =>
+  food?.portionGrams ? Math.round((food.kcalPer100g * food.portionGrams) / 100) : null;
+
+/** The energy of a food as someone wrote it, or null where no table knows it. */
+export function estimateKcal(store: Store, text: string): number | null {
+  const exact = store.get<FoodRow>(`SELECT ${COLUMNS} FROM imported_foods f WHERE name = ?`, text);
+  return portionKcal(exact) ?? readingOf(text).kcal ?? portionKcal(searchImported(store, text, 1, '')[0]);
+}
+
+export function searchFoods(store: Store, text: string, limit: number) {
+  const words = wordsOf(text);
+  const own = [...foodTable()]
+    .filter(([key]) => words.every((word) => key.includes(word)))
+    .sort(([a], [b]) => (words.length > 0 ? a.length - b.length : 0));
+  return [
+    ...own.map(([, food]) => ({ ...food, source: food.groupName })),
+    ...searchImported(store, text, limit, '*').map((food) => ({ ...food, source: 'Imported' })),
+  ]
+    .slice(0, limit)
+    .map((food) => ({
+      name: food.name,
+      source: food.source,
+      kcalPer100g: food.kcalPer100g,
+      portionGrams: food.portionGrams,
+      portionKcal: portionKcal(food),
+    }));
+}
+
+/** A food with the same code is replaced. */
+export function storeImportedFood(store: Store, food: ImportedFood): void {
+  const id = store.value<number>(
+    `INSERT INTO imported_foods (code, name, kcal_per_100g, portion_g) VALUES (:code, :name, :kcalPer100g, :portionGrams)
+     ON CONFLICT (code) DO UPDATE SET name = :name, kcal_per_100g = :kcalPer100g, portion_g = :portionGrams RETURNING id`,
+    food,
+  );
+  store.run('INSERT OR REPLACE INTO imported_food_search (rowid, name) VALUES (?, ?)', BigInt(id!), food.name);
+}

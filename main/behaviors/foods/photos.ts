@@ -1,0 +1,141 @@
+import { createHash } from 'node:crypto';
+import { median } from 'simple-statistics';
+import { z } from 'zod';
+import { UserError } from '../../common/errors.ts';
+import { FOOD_CATEGORIES, FOOD_CATEGORY_NAMES } from '../../common/foods.ts';
+import type { Meal } from '../../common/measures.ts';
+import type { Instant } from '../../common/time.ts';
+import type { Food } from '../../observations/samples.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import type { Store } from '../../store/store.ts';
+import { markStale } from '../../study/changes.ts';
+import { canSee, personById, scopeOf, type Person } from '../../study/people.ts';
+import { currentProtocol } from '../../study/protocols.ts';
+import type { TimeRange } from '../../trackers/entries.ts';
+
+/** An empty label says that the photo shows no food that the categories cover. */
+export const PhotoLabel = z
+  .array(z.object({ category: z.enum(FOOD_CATEGORY_NAMES), portions: z.number().min(0.25).max(10) }))
+  .max(12);
+export type PhotoLabel = z.infer<typeof PhotoLabel>;
+
+export const MAX_PHOTO_BYTES = 10 * 1024 * 1024;
+const SIGNATURES = { 'image/jpeg': /^ffd8ff/, 'image/png': /^89504e47/, 'image/webp': /^52494646.{8}57454250/ };
+
+/** Adds a photo to the labelling queue. The same photo at the same time is kept once. Returns its id. */
+export function addFoodPhoto(
+  store: Store,
+  person: Person,
+  { at, meal, image }: { at: Instant; meal: Meal; image: Uint8Array },
+): number {
+  if (!currentProtocol(store).collect.includes('food')) throw new UserError('This study does not collect food.');
+  if (image.length > MAX_PHOTO_BYTES) throw new UserError('A photo can be at most 10 MB.');
+  const head = Buffer.from(image.subarray(0, 12)).toString('hex');
+  const type = Object.entries(SIGNATURES).find(([, signature]) => signature.test(head))?.[0];
+  if (!type) throw new UserError('A photo must be a JPEG, PNG or WebP file.');
+  return store.write(() =>
+    store.value<number>(
+      `INSERT INTO food_photos (participant_id, at, meal, digest, media_type, image) VALUES (?, ?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET meal = meal RETURNING id`,
+      person.id,
+      at,
+      meal,
+      createHash('sha256').update(image).digest('hex'),
+      type,
+      image,
+    )!,
+  );
+}
+
+/** Keeps what most labellers saw, at the median of their portions. Undefined while they agree on nothing. */
+export function combineLabels(labels: PhotoLabel[]): PhotoLabel | undefined {
+  const most = (votes: unknown[]) => votes.length > labels.length / 2;
+  const agreed = FOOD_CATEGORY_NAMES.flatMap((category) => {
+    const votes = labels.flatMap((label) => label.find((item) => item.category === category)?.portions ?? []);
+    return most(votes) ? [{ category, portions: median(votes) }] : [];
+  });
+  return agreed.length > 0 || most(labels.filter((label) => label.length === 0)) ? agreed : undefined;
+}
+
+function ownerOf({ store, actor }: Acting, id: number): { person: Person; at: Instant } {
+  const photo = store.get<{ owner: number; at: Instant }>(
+    'SELECT participant_id AS owner, at FROM food_photos WHERE id = ?',
+    id,
+  );
+  const person = photo && personById(store, photo.owner);
+  if (!person || !canSee(actor, person)) throw new UserError(`There is no photo ${id}.`, 'NOT_FOUND');
+  return { person, at: photo.at };
+}
+
+export function photoUrl(acting: Acting, id: number): string {
+  ownerOf(acting, id);
+  const { type, image } = acting.store.get<{ type: string; image: Buffer }>(
+    'SELECT media_type AS type, image FROM food_photos WHERE id = ?',
+    id,
+  )!;
+  return `data:${type};base64,${image.toString('base64')}`;
+}
+
+/** Each labeller has one vote, which they can change. */
+export function labelPhoto(
+  acting: Acting,
+  id: number,
+  labeller: string,
+  items: PhotoLabel,
+): { agreed: PhotoLabel | null } {
+  const { store } = acting;
+  return store.write(() => {
+    const { person, at } = ownerOf(acting, id);
+    store.run(
+      'INSERT OR REPLACE INTO photo_labels VALUES (?, ?, ?, ?)',
+      person.id,
+      id,
+      labeller,
+      JSON.stringify(items),
+    );
+    const labels = store
+      .column<string>('SELECT items FROM photo_labels WHERE photo_id = ?', id)
+      .map((json) => JSON.parse(json) as PhotoLabel);
+    const agreed =
+      labels.length >= currentProtocol(store).suggestions.labelsPerPhoto ? combineLabels(labels) : undefined;
+    store.run('UPDATE food_photos SET agreed = ? WHERE id = ?', agreed ? JSON.stringify(agreed) : null, id);
+    markStale(store, person.id, person.local.dayOf(at));
+    return { agreed: agreed ?? null };
+  });
+}
+
+/** The oldest photos that still need a label from this labeller. It does not say whose they are. */
+export function photoQueue({ store, actor }: Acting, labeller: string, limit: number) {
+  const scope = scopeOf(actor);
+  const waiting = `FROM food_photos f INDEXED BY food_photos_waiting JOIN participants p ON p.id = f.participant_id WHERE agreed IS NULL AND ${scope.sql}`;
+  const parameters = { ...scope.parameters, labeller, limit };
+  return {
+    waiting: store.value<number>(`SELECT count(*) ${waiting}`, parameters)!,
+    next: store.all<{ id: number; labels: number }>(
+      `SELECT f.id, (SELECT count(*) FROM photo_labels WHERE photo_id = f.id) AS labels ${waiting}
+       AND NOT EXISTS (SELECT 1 FROM photo_labels WHERE photo_id = f.id AND labeller = :labeller) ORDER BY f.id LIMIT :limit`,
+      parameters,
+    ),
+  };
+}
+
+/** A photo that is not labelled yet, or shows nothing known, is a food of unknown energy. */
+export function photographedFoods(
+  store: Store,
+  participantId: number,
+  { from = -Infinity, to = Infinity }: TimeRange,
+): Food[] {
+  return store
+    .all<{ at: Instant; meal: Meal; agreed: string | null }>(
+      'SELECT at, meal, agreed FROM food_photos WHERE participant_id = ? AND at >= ? AND at < ?',
+      participantId,
+      from,
+      to,
+    )
+    .map(({ at, meal, agreed }) => {
+      const items = JSON.parse(agreed ?? '[]') as PhotoLabel;
+      if (items.length === 0) return { at, meal, name: null, kcal: null };
+      const kcal = items.reduce((sum, { category, portions }) => sum + portions * FOOD_CATEGORIES[category][1], 0);
+      return { at, meal, kcal, name: items.map(({ category }) => category).join(' and ') };
+    });
+}

@@ -1,0 +1,128 @@
+import { UserError } from '../../common/errors.ts';
+import { FIRST_DAY, LAST_DAY, type Day } from '../../common/time.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import type { Store } from '../../store/store.ts';
+import { audit } from '../../study/audit.ts';
+import { markStale } from '../../study/changes.ts';
+import type { Person } from '../../study/people.ts';
+import { currentProtocol } from '../../study/protocols.ts';
+import { metresBetween, type Point } from '../geo.ts';
+import {
+  describePlaces,
+  groupStays,
+  type Correction,
+  type LoggedStay,
+  type Place,
+  type PlaceLabel,
+} from './clusters.ts';
+import type { Route } from './routes.ts';
+
+export const staysOf = (store: Store, participantId: number, fromDay = FIRST_DAY, toDay = LAST_DAY) =>
+  store.all<Required<LoggedStay>>(
+    `SELECT day, start_at AS start, end_at AS end, lat, lon, label, night_minutes AS nightMinutes, office_minutes AS officeMinutes, place
+     FROM stays WHERE participant_id = ? AND day >= ? AND day < ? ORDER BY day, start_at`,
+    participantId,
+    fromDay,
+    toDay,
+  );
+
+/** Most hours first. */
+export const placesOf = (store: Store, participantId: number) =>
+  store.all<Place>(
+    'SELECT key, lat, lon, hours, visits, label, name, corrected FROM places WHERE participant_id = ? ORDER BY hours DESC',
+    participantId,
+  );
+
+type RouteRow = Omit<Route, 'path'> & { path: string };
+const SELECT_ROUTES = 'SELECT key, first_day AS firstDay, mode, metres, path FROM routes WHERE participant_id = ?';
+const toRoute = (row: RouteRow): Route => ({ ...row, path: JSON.parse(row.path) as Point[] });
+
+export const routesBefore = (store: Store, participantId: number, day: Day): Route[] =>
+  store.all<RouteRow>(`${SELECT_ROUTES} AND first_day < ? ORDER BY key`, participantId, day).map(toRoute);
+
+export const routeByKey = (store: Store, participantId: number, key: number): Route =>
+  toRoute(store.get<RouteRow>(`${SELECT_ROUTES} AND key = ?`, participantId, key)!);
+
+/** Routes taken more than once, the most used first. */
+export function usualRoutes(store: Store, participantId: number) {
+  const places = placesOf(store, participantId);
+  return store
+    .all<{ key: number; trips: number; minutes: number; lastDay: Day }>(
+      `SELECT route AS key, count(*) AS trips, avg(end_at - start_at) / 60000 AS minutes, max(day) AS lastDay
+       FROM life_log WHERE participant_id = ? AND route IS NOT NULL GROUP BY route HAVING trips > 1 ORDER BY trips DESC, key`,
+      participantId,
+    )
+    .map((use) => {
+      const route = routeByKey(store, participantId, use.key);
+      return { ...route, ...use, ends: endsOf(route, places) };
+    });
+}
+
+/** What a text may call a place. A name with a digit in it may be an address, and those never go into a text. */
+export const spokenName = ({ name, label }: Place): string | undefined =>
+  name && !/\p{N}/u.test(name) ? name : label === 'other' ? undefined : label;
+
+const NEAR_END_METRES = 250;
+
+/** Such as "from home to work". It is empty where neither end has a name. */
+export function endsOf({ path }: Route, places: Place[]): string {
+  const [from, to] = [path[0]!, path.at(-1)!].map((end) => {
+    const near = places.filter((place) => spokenName(place) && metresBetween(place, end) <= NEAR_END_METRES);
+    return near.sort((a, b) => metresBetween(a, end) - metresBetween(b, end)).map(spokenName)[0];
+  });
+  if (from && from === to) return `from ${from} and back`;
+  return [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ');
+}
+
+/** Regroups all of a person's stays, of which those with no `place` are new. Returns the writes. */
+export function regroupPlaces(store: Store, id: number, stays: LoggedStay[]): () => void {
+  const { placeMetres } = currentProtocol(store).suggestions;
+  const corrections = store.all<Correction>(
+    'SELECT lat, lon, label, name FROM place_corrections WHERE participant_id = ? ORDER BY id',
+    id,
+  );
+  const groups = stays.length > 0 ? groupStays(stays, placeMetres) : [];
+  const places = describePlaces(groups, corrections, placeMetres);
+  return () => {
+    store.run('DELETE FROM places WHERE participant_id = ?', id);
+    for (const [index, place] of places.entries()) {
+      store.run('INSERT INTO places VALUES (:id, :key, :lat, :lon, :hours, :visits, :label, :name, :corrected)', {
+        ...place,
+        id,
+      });
+      for (const stay of groups[index]!) {
+        if (stay.place === place.key) continue;
+        store.run(
+          'INSERT OR REPLACE INTO stays VALUES (:id, :day, :start, :end, :lat, :lon, :label, :nightMinutes, :officeMinutes, :place)',
+          { ...stay, id, label: stay.label ?? null, place: place.key },
+        );
+      }
+    }
+  };
+}
+
+/** Says what a place is, or what it is called. An empty name takes the name away. */
+export function namePlace(
+  acting: Acting,
+  person: Person,
+  key: number,
+  { label, name }: { label?: PlaceLabel; name?: string },
+): void {
+  const { store } = acting;
+  store.write(() => {
+    const stays = staysOf(store, person.id);
+    const spot = stays.find(({ place }) => place === key);
+    if (!spot) throw new UserError('That place no longer exists. Look at the places again.', 'NOT_FOUND');
+    store.run(
+      'INSERT INTO place_corrections (participant_id, lat, lon, label, name) VALUES (?, ?, ?, ?, ?)',
+      person.id,
+      spot.lat,
+      spot.lon,
+      label ?? null,
+      name ?? null,
+    );
+    regroupPlaces(store, person.id, stays)();
+    if (label) markStale(store, person.id, stays[0]!.day);
+    audit(acting, 'place.corrected', person.id);
+  });
+}

@@ -1,0 +1,62 @@
+import { isDeepStrictEqual } from 'node:util';
+import { OUTCOME_FIGURES } from '../common/outcomes.ts';
+import type { SuggestionSettings } from '../common/protocol/suggestions.ts';
+import { DAY, FIRST_DAY, type Day } from '../common/time.ts';
+import { defineJob, type JobEnvironment } from '../jobs/job.ts';
+import { dailyStage, replaceDaily } from '../observations/daily.ts';
+import type { Store } from '../store/store.ts';
+import { catchUp, isBehind, markStale, type Stage } from '../study/changes.ts';
+import { currentProtocol, protocolVersions } from '../study/protocols.ts';
+import { readSetting, writeSetting } from '../study/study.ts';
+import { entriesOf } from '../trackers/entries.ts';
+import { weightOf } from './body.ts';
+import { eatenOf } from './foods/eaten.ts';
+import { rebuildLifeLog } from './life-log/log.ts';
+import { outcomesOf } from './outcomes.ts';
+import { boutsOf } from './workouts.ts';
+
+export const behaviorStage: Stage = { name: 'behaviors', after: dailyStage };
+
+const APPLIED = 'suggestion settings applied';
+
+function settingsChanged(store: Store): boolean {
+  const applied = readSetting<SuggestionSettings>(store, APPLIED) ?? protocolVersions(store)[0]!.protocol.suggestions;
+  return !isDeepStrictEqual(applied, currentProtocol(store).suggestions);
+}
+
+export function markEveryoneStale(store: Store): void {
+  store.bulk(store.column<number>('SELECT id FROM participants'), (id) => markStale(store, id, FIRST_DAY));
+}
+
+export const hasBehaviorsDue = (store: Store): boolean => isBehind(store, behaviorStage) || settingsChanged(store);
+
+/** Brings life logs, places, routes and outcomes up to date for a bounded number of people. */
+export function refreshBehaviors({ store, progress }: JobEnvironment): 'more' | undefined {
+  if (settingsChanged(store)) {
+    const { suggestions } = currentProtocol(store);
+    markEveryoneStale(store);
+    writeSetting(store, APPLIED, suggestions);
+    return 'more';
+  }
+  const report = () => progress('Finding places, routes and meals');
+  return catchUp(store, behaviorStage, (person, fromDay) => {
+    report();
+    const { segments, workouts, write } = rebuildLifeLog(store, person, fromDay, report);
+    const range = { from: (fromDay - 1) * DAY };
+    const entries = entriesOf(store, person.id, range);
+    const records = {
+      entries,
+      segments,
+      eaten: eatenOf(store, person, range, entries),
+      bouts: boutsOf(workouts, entries, segments, person.local),
+      weightOn: (day: Day) => weightOf(store, person, day),
+    };
+    const outcomes = outcomesOf(records, person.local).filter(({ day }) => day >= fromDay);
+    return () => {
+      write();
+      replaceDaily(store, person.id, Object.keys(OUTCOME_FIGURES), fromDay, outcomes);
+    };
+  });
+}
+
+export const behaviorJob = defineJob('behaviors.refresh', (_: void, environment) => refreshBehaviors(environment));
