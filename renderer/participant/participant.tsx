@@ -3,13 +3,14 @@ import { useDisclosure } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useParams } from 'react-router';
 import { rpc } from '../app/core.ts';
-import { inOrder, type PagePart, type Participant } from '../app/slots.ts';
+import { inOrder, useAllowed, type PagePart, type Participant } from '../app/slots.ts';
 import { PhaseBadge, StatusBadge } from '../components/badges.tsx';
 import { formatMoment } from '../components/format.ts';
 import { Page } from '../components/page.tsx';
 import { Loaded, showProblem } from '../components/states.tsx';
 import { ParticipantActions } from '../participants/actions.tsx';
 import { DetailsForm } from '../participants/details-form.tsx';
+import { AlsoHere } from '../team/also-here.tsx';
 import { Timeline } from './timeline.tsx';
 
 const PARTS = inOrder(
@@ -33,6 +34,7 @@ function Flags({ person }: { person: Participant }) {
 
 function PersonPage({ person }: { person: Participant }) {
   const [editing, editor] = useDisclosure();
+  const parts = useAllowed(PARTS);
   return (
     <Page
       title={person.name ?? person.id}
@@ -52,17 +54,18 @@ function PersonPage({ person }: { person: Participant }) {
         </ParticipantActions>
       }
     >
+      <AlsoHere participant={person.id} />
       <Flags person={person} />
       <Timeline person={person} />
-      <Tabs defaultValue={PARTS[0]!.title} keepMounted={false}>
+      <Tabs defaultValue={parts[0]!.title} keepMounted={false}>
         <Tabs.List mb="md">
-          {PARTS.map(({ title }) => (
+          {parts.map(({ title }) => (
             <Tabs.Tab key={title} value={title}>
               {title}
             </Tabs.Tab>
           ))}
         </Tabs.List>
-        {PARTS.map(({ title, Part }) => (
+        {parts.map(({ title, Part }) => (
           <Tabs.Panel key={title} value={title}>
             <Part person={person} />
           </Tabs.Panel>

@@ -4,8 +4,10 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Standing } from '../../main/common/participants.ts';
+import { RESEARCHERS } from '../../main/common/roles.ts';
 import { countOfPeople } from '../../main/common/words.ts';
 import { rpc } from '../app/core.ts';
+import { useIsOneOf } from '../app/slots.ts';
 import { ConfirmButton } from '../components/confirm.tsx';
 import { Problem, showProblem } from '../components/states.tsx';
 import { withFilter } from './filter-path.ts';
@@ -23,6 +25,7 @@ export function ParticipantActions({ ids, status, onDone, children }: Props) {
   const move = useMutation(
     rpc.participants.moveToPhase.mutationOptions({ onSuccess: () => (dialog.close(), onDone?.()) }),
   );
+  const mayMove = useIsOneOf(RESEARCHERS);
   const who = ids.length === 1 ? ids[0] : countOfPeople(ids.length);
   if (status === 'withdrawn') return null;
 
@@ -42,9 +45,11 @@ export function ParticipantActions({ ids, status, onDone, children }: Props) {
           Resume
         </Button>
       )}
-      <Button variant="default" onClick={dialog.open}>
-        Move to a phase
-      </Button>
+      {mayMove && (
+        <Button variant="default" onClick={dialog.open}>
+          Move to a phase
+        </Button>
+      )}
       <ConfirmButton
         variant="default"
         danger

@@ -3,8 +3,10 @@ import { IconFileImport, IconPlus } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ParticipantFilter } from '../../main/common/participants.ts';
+import { RESEARCHERS } from '../../main/common/roles.ts';
 import { countOfPeople } from '../../main/common/words.ts';
 import { keepingRows, rpc } from '../app/core.ts';
+import { useIsOneOf } from '../app/slots.ts';
 import { pageOf, Pager } from '../components/data-table.tsx';
 import { Page } from '../components/page.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
@@ -24,6 +26,7 @@ export default function Participants() {
   const list = useQuery(
     rpc.participants.list.queryOptions({ input: { filter, ...ordering, ...pageOf(page) }, ...keepingRows }),
   );
+  const mayEnrol = useIsOneOf(RESEARCHERS);
   const closeDialog = () => setDialog(undefined);
 
   function changeFilter(next: ParticipantFilter) {
@@ -37,14 +40,16 @@ export default function Participants() {
       title="Participants"
       description={list.data && <span role="status">{countOfPeople(list.data.total)}</span>}
       actions={
-        <>
-          <Button variant="default" leftSection={<IconFileImport size={16} />} onClick={() => setDialog('roster')}>
-            Import a roster
-          </Button>
-          <Button leftSection={<IconPlus size={16} />} onClick={() => setDialog('add')}>
-            Add a person
-          </Button>
-        </>
+        mayEnrol && (
+          <>
+            <Button variant="default" leftSection={<IconFileImport size={16} />} onClick={() => setDialog('roster')}>
+              Import a roster
+            </Button>
+            <Button leftSection={<IconPlus size={16} />} onClick={() => setDialog('add')}>
+              Add a person
+            </Button>
+          </>
+        )
       }
     >
       <Filters filter={filter} onChange={changeFilter} />
@@ -68,7 +73,9 @@ export default function Participants() {
             </>
           ) : isEveryone(filter) ? (
             <Empty title="Nobody is enrolled yet">
-              Add a person, or import a roster from a spreadsheet. Only an id is needed.
+              {mayEnrol
+                ? 'Add a person, or import a roster from a spreadsheet. Only an id is needed.'
+                : 'People appear here once you are their coach.'}
             </Empty>
           ) : (
             <Empty title="Nobody matches">Try fewer filters, or part of an id, name or phone number.</Empty>

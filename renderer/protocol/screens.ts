@@ -1,10 +1,12 @@
 import { IconTimeline } from '@tabler/icons-react';
 import { lazy } from 'react';
+import { RESEARCHERS } from '../../main/common/roles.ts';
 import type { Screen } from '../app/slots.ts';
 
 export const screens: Screen[] = [
   {
     path: '/protocol',
+    roles: RESEARCHERS,
     Component: lazy(() => import('./protocol.tsx')),
     nav: { label: 'Protocol', icon: IconTimeline, order: 30 },
   },
