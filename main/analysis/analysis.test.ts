@@ -142,3 +142,11 @@ test('the decision log gives the effect on the next half hour, as its frozen row
   expect(again.effects[0].estimate).toBeCloseTo(trial.effects[0].estimate, 10);
   expect(again.effects[0].se).toBeCloseTo(trial.effects[0].se, 10);
 });
+
+test("a source that gives only a day's total has no half hours to analyse", async () => {
+  const day = Date.parse('2024-02-13T00:00:00Z');
+  await study.import('export.xml', appleXml([appleRecord({ value: 9000, start: day, end: day + 1439 * MINUTE })]), {
+    participant: study.codes[9],
+  });
+  expect((await finish(api.analysis.trials())).trials[0]).toMatchObject({ people: 8, missing: 4 * 16 });
+});

@@ -73,18 +73,18 @@ export function forestPlot(title: string, axis: string, rows: ForestRow[]): Bloc
   return chart(title, bottom + 38, [zero, ...marks, ...bottomAxis(x, bottom, axis)]);
 }
 
-const PANEL = 92;
+const PANEL = 96;
 
 /** One panel for each case on a shared time axis, with a break at each change of phase and a line at each mean. */
 export function multipleBaseline(title: string, axis: string, cases: Case[]): Block {
   const times = cases.flatMap(({ phases }) => phases.flatMap((phase) => [phase.start, ...phase.times]));
   const x = scaleOver(times, [56, CHART_WIDTH - 14]);
   const marks = cases.flatMap(({ name, phases }, index): Mark[] => {
-    const [top, bottom] = [index * PANEL + 30, (index + 1) * PANEL - 4];
+    const [top, bottom] = [index * PANEL + 30, (index + 1) * PANEL - 10];
     const y = scaleOver(
       phases.flatMap(({ values }) => values),
       [bottom, top],
-    ).nice(2);
+    ).nice(6);
     const frame = y
       .domain()
       .flatMap((end) => [

@@ -31,7 +31,7 @@ test('a researcher reads the results, plans a study and saves the report', async
   await app.inspect('results-people');
 
   await tab('Randomised decisions');
-  await see(page.getByText('Rule walk: No variance')).toBeVisible();
+  await see(page.getByText('Rule walk: A covariate or moderator does not vary')).toBeVisible();
 
   await tab('Planning');
   await page.getByLabel('Mean effect').fill('0.8');

@@ -88,7 +88,7 @@ export function outcomeBlocks(design: Design, outcomes: Outcome[]): Block[] {
   return [
     ...blocks,
     note(
-      `Each person counts once, by their mean over days with data. People with under ${countOf(design.minDays, 'such day')} in a phase are left out. Missing days are those of the people counted. Exploratory p values are not adjusted for their number.${pooled}`,
+      `A difference is the second mean minus the first. Each person counts once, by their mean over days with data. People with under ${countOf(design.minDays, 'such day')} in a phase are left out. Missing days are those of the people counted. Exploratory p values are not adjusted for their number.${pooled}`,
     ),
   ];
 }

@@ -136,6 +136,7 @@ export function deliveryBlocks({ acting: { store } }: ReportContext): Block[] {
 export function accuracyBlocks({ acting }: ReportContext): Block[] {
   const { trained, tooLittleData, intervalsNeeded, mae } = modelSummary(acting);
   if (trained === 0) return [text('No personal model has been trained.')];
+  const others = ` Another ${formatCount(tooLittleData)} had fewer than the ${countOf(intervalsNeeded, 'gap')} between events that a model needs.`;
   const rows = Object.entries(mae).map(([model, error]) => [MODEL_LABELS[model as ModelName], figure(error)]);
   return [
     table(
@@ -143,8 +144,6 @@ export function accuracyBlocks({ acting }: ReportContext): Block[] {
       ['Model', 'Mean absolute error (minutes)'],
       rows,
     ),
-    note(
-      `Averaged over ${countOfPeople(trained)}. Another ${formatCount(tooLittleData)} had fewer than the ${countOf(intervalsNeeded, 'gap')} between events that a model needs.`,
-    ),
+    note(`Averaged over ${countOfPeople(trained)}.${tooLittleData > 0 ? others : ''}`),
   ];
 }

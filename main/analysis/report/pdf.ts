@@ -1,9 +1,11 @@
 import pdfmake, { type Content, type TableCell } from 'pdfmake';
+import { sum } from 'simple-statistics';
 import { svgOf, type Block, type TableBlock } from '../../common/document.ts';
 import { ROBOTO } from './fonts.ts';
 import type { Paper } from './section.ts';
 
 const MARGIN = 42;
+const PADDING = 6;
 const TEXT_WIDTH = 595 - 2 * MARGIN;
 const [MUTED, RULE] = ['#5c636a', '#ced4da'];
 /** A longer table may run over the page. */
@@ -15,22 +17,35 @@ pdfmake.setLocalAccessPolicy((path) => Object.values(ROBOTO).includes(path));
 
 const caption = (text: string): Content => ({ text, bold: true, margin: [0, 8, 0, 4] });
 
-function tableContent({ header, rows }: TableBlock): Content {
+/** Each column gets room for its longest word, and the rest of the page goes where lines are longest. */
+function columnWidths({ header, rows }: TableBlock, fontSize: number): number[] {
+  const longest = (texts: string[], most: number) => Math.min(most, Math.max(1, ...texts.map(({ length }) => length)));
+  const columns = header.map((name, at) => {
+    const cells = rows.filter((row) => at < row.length - 1 || row.length === header.length).map((row) => row[at]!);
+    const word = longest(
+      [name, ...cells].flatMap((text) => text.split(' ')),
+      16,
+    );
+    return { least: word * fontSize * 0.56, wish: Math.max(1, longest(cells, 30) - word) };
+  });
+  const room = TEXT_WIDTH - PADDING * header.length;
+  const [needed, wished] = [sum(columns.map(({ least }) => least)), sum(columns.map(({ wish }) => wish))];
+  return columns.map(({ least, wish }) =>
+    needed > room ? (least * room) / needed : least + (wish * (room - needed)) / wished,
+  );
+}
+
+function tableContent(block: TableBlock): Content {
+  const { header, rows } = block;
+  const fontSize = header.length > 6 ? 7 : 8.5;
   const cellsOf = (row: string[]): TableCell[] =>
     header.map((_, at) => ({ text: row[at] ?? '', colSpan: at === row.length - 1 ? header.length - at : 1 }));
-  // Widths follow the length of the text, so that a table fills the page and never leaves it.
-  const needs = header.map((name, at) => {
-    const cells = rows.filter((row) => at < row.length - 1 || row.length === header.length).map((row) => row[at]!);
-    const longest = Math.max(...[...name.split(' '), ...cells].map(({ length }) => length));
-    return Math.min(longest, header.length > 4 ? 22 : 40) + 1;
-  });
-  const perCharacter = (TEXT_WIDTH - 6 * header.length) / needs.reduce((sum, need) => sum + need);
   return {
-    fontSize: header.length > 6 ? 7 : 8.5,
+    fontSize,
     table: {
       headerRows: 1,
       dontBreakRows: true,
-      widths: needs.map((need) => need * perCharacter),
+      widths: columnWidths(block, fontSize),
       body: [header.map((text) => ({ text, bold: true })), ...rows.map(cellsOf)],
     },
     layout: {
@@ -38,7 +53,7 @@ function tableContent({ header, rows }: TableBlock): Content {
       hLineColor: () => RULE,
       vLineWidth: () => 0,
       paddingLeft: () => 0,
-      paddingRight: () => 6,
+      paddingRight: () => PADDING,
     },
   };
 }

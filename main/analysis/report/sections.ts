@@ -1,4 +1,5 @@
 import type { Block } from '../../common/document.ts';
+import type { Person } from '../../study/people.ts';
 import { currentVersion } from '../../study/protocols.ts';
 import { readStudy } from '../../study/study.ts';
 import { analyseOutcomes, analysePeople } from '../phases/analyse.ts';
@@ -6,7 +7,7 @@ import { CASES_CHARTED } from '../phases/blocks.ts';
 import { everyone, MEASURES, totalsOf } from '../phases/from-study.ts';
 import { randomisedRules } from '../trials/decision-points.ts';
 import { analyseTrials } from '../trials/from-study.ts';
-import { measureName, text } from '../wording.ts';
+import { note } from '../wording.ts';
 import { accuracyBlocks, adherenceBlocks, baselineBlocks, deliveryBlocks } from './conduct.ts';
 import { flowBlocks } from './flow.ts';
 import { dateOf, methodsBlocks } from './methods.ts';
@@ -25,10 +26,9 @@ function singleCaseBlocks({ acting, design, pseudonyms, progress }: ReportContex
       .toArray();
     if (people.length === 0) continue;
     const who = people.length < CASES_CHARTED ? 'everyone' : `${CASES_CHARTED} people drawn at random from those`;
-    return [
-      text(`${measureName(measure)}, for ${who} with enough data in both phases.`),
-      ...analysePeople(acting, people, measure, { whole: false, nameOf: ({ code }) => pseudonyms.of(code)! }).blocks,
-    ];
+    const nameOf = ({ code }: Person) => pseudonyms.of(code)!;
+    const { blocks } = analysePeople(acting, people, measure, { whole: false, nameOf });
+    return blocks.toSpliced(1, 0, note(`This section shows ${who} with enough data in both phases.`));
   }
   return [];
 }

@@ -26,15 +26,17 @@ export function proximalName({ measure, minutes }: Proximal): string {
 
 type Amount = { start: Instant; end: Instant; amount: number };
 
-/** Adds up amounts in time order over a window. Windows must be asked for in time order too. */
+/** Adds up amounts in time order over a window. Windows must be asked for in time order too. Undefined where the data is too coarse. */
 function windowTotals(amounts: Amount[]) {
   let first = 0;
-  return (from: Instant, to: Instant): number => {
+  return (from: Instant, to: Instant): number | undefined => {
     while (first < amounts.length && amounts[first]!.end < from) first++;
     let total = 0;
     for (let index = first; index < amounts.length && amounts[index]!.start < to; index++) {
       const { start, end, amount } = amounts[index]!;
       const overlap = Math.max(0, Math.min(end, to) - Math.max(start, from));
+      // A day's total spread evenly would hide any effect, and pass for a finding of none.
+      if (overlap > 0 && end - start > Math.max(HOUR, to - from)) return undefined;
       total += amount * (end > start ? overlap / (end - start) : Number(start >= from));
     }
     return total;
@@ -76,7 +78,8 @@ export function decisionPoints(
   const range = { from: decisions[0]!.at - span - 24 * HOUR, to: decisions.at(-1)!.at + span };
   const amounts = timed ? amountsOf(store, person, measure, range) : [];
   const [before, after] = [windowTotals(amounts), windowTotals(amounts)];
-  const scaled = (total: number) => (measure === 'steps' ? Math.log(total + 0.5) : total);
+  const scaled = (total: number | undefined) =>
+    measure === 'steps' && total !== undefined ? Math.log(total + 0.5) : total;
 
   return decisions.map(({ at, available, action, probability }) => {
     const day = person.local.dayOf(at);
