@@ -7,8 +7,9 @@ import type { Actor } from '../rpc/actor.ts';
 import { FileHandles } from '../rpc/files.ts';
 import type { Host, Services } from '../rpc/host.ts';
 import { keychain } from '../rpc/secrets.ts';
+import { remember } from '../stewardship/memory.ts';
 import { requireLocalFolder } from '../store/location.ts';
-import { openStore } from '../store/open.ts';
+import { isStudyFolder, openStore } from '../store/open.ts';
 import type { Store, StoreLocation } from '../store/store.ts';
 import { findKey } from '../study/keys.ts';
 import { STEPS } from './features.ts';
@@ -48,6 +49,7 @@ export class Core implements Host {
     // Opened first, so that a failure leaves the current study as it is.
     requireLocalFolder(location.dir);
     const store = openStore({ dir: location.dir, key: location.key ?? (await findKey(this, location.dir)) });
+    remember(store);
     await this.#release();
     const { clock, secrets, env } = this;
     this.study = { store, engine: new Engine(STEPS, { store, clock, secrets, env, run: this.jobs.run }) };
@@ -61,6 +63,7 @@ export class Core implements Host {
   }
 
   async close(): Promise<void> {
+    await this.jobs.cancelAll({ series: true });
     await this.#release();
     await this.jobs.close();
   }
@@ -70,6 +73,10 @@ export class Core implements Host {
     if (!study) return;
     this.study = undefined;
     await Promise.all([study.engine.stop(), this.jobs.cancelAll()]);
-    study.store.close();
+    try {
+      if (isStudyFolder(study.store.location.dir)) remember(study.store);
+    } finally {
+      study.store.close();
+    }
   }
 }

@@ -7,13 +7,31 @@ import type { JobHandle, JobProgress, JobView } from '../common/jobs.ts';
 import type { Clock } from '../common/time.ts';
 import type { StoreLocation } from '../store/store.ts';
 import type { Job, RunJob } from './job.ts';
-import type { Outcome, Task } from './worker-side.ts';
+import { failureOf, type Outcome, type Task } from './worker-side.ts';
 
 /** A job that has not noticed its cancellation by then loses its thread. */
 const CANCEL_GRACE_MS = 5000;
 const FINISHED_JOBS_KEPT = 100;
 
-type Running = { view: JobView; owner: string | undefined; finished: Promise<void>; cancel: () => void };
+type Running = {
+  view: JobView;
+  owner: string | undefined;
+  finished: Promise<void>;
+  cancel: () => void;
+  isSeries?: boolean;
+};
+
+const newView = (title: string): JobView => ({
+  id: randomUUID(),
+  title,
+  state: 'running',
+  progress: { message: 'Waiting', fraction: null },
+});
+
+function settle(view: JobView, outcome: Outcome): void {
+  const state = outcome.error ? (outcome.error.code === 'CANCELLED' ? 'cancelled' : 'failed') : 'done';
+  Object.assign(view, outcome, { state });
+}
 
 export class JobPool {
   readonly #workerFile: string;
@@ -35,14 +53,36 @@ export class JobPool {
     return { jobId: this.#launch(job.name, input, title, owner.id).view.id };
   }
 
+  /** Starts work on this thread that runs jobs in turn, and that its owner follows as one. It may close and open the study. */
+  startSeries<Result>(title: string, owner: { id: string }, work: (run: RunJob) => Promise<Result>): JobHandle<Result> {
+    const view = newView(title);
+    let current: Running | undefined;
+    let cancelled = false;
+    const run: RunJob = async (job, input) => {
+      if (cancelled) throw new UserError('Cancelled.', 'CANCELLED');
+      return this.#resultOf((current = this.#launch(job.name, input, job.name, undefined, view)));
+    };
+    const finished = work(run).then(
+      (result) => settle(view, { result }),
+      (error: unknown) => settle(view, failureOf(error)),
+    );
+    const cancel = () => {
+      cancelled = true;
+      current?.cancel();
+    };
+    this.#jobs.set(view.id, { view, owner: owner.id, finished, cancel, isSeries: true });
+    return { jobId: view.id };
+  }
+
   /** Runs work in a worker and waits for its result. */
-  run: RunJob = async <Input, Result>(job: Job<Input, Result>, input: Input) => {
-    const { view, finished } = this.#launch(job.name, input, job.name, undefined);
+  run: RunJob = (job, input) => this.#resultOf(this.#launch(job.name, input, job.name, undefined));
+
+  async #resultOf<Result>({ view, finished }: Running): Promise<Result> {
     await finished;
     this.#jobs.delete(view.id);
     if (view.error) throw new UserError(view.error.message, view.error.code);
     return view.result as Result;
-  };
+  }
 
   running(owner: { id: string }): JobView[] {
     return [...this.#jobs.values()]
@@ -62,14 +102,15 @@ export class JobPool {
     this.#find(id, owner).cancel();
   }
 
-  async cancelAll(): Promise<void> {
-    const jobs = [...this.#jobs.values()];
+  /** A series is spared unless asked for, since it may be what is closing the study. */
+  async cancelAll({ series = false } = {}): Promise<void> {
+    const jobs = [...this.#jobs.values()].filter(({ isSeries }) => series || !isSeries);
     for (const job of jobs) job.cancel();
     await Promise.all(jobs.map((job) => job.finished));
   }
 
   async close(): Promise<void> {
-    await this.cancelAll();
+    await this.cancelAll({ series: true });
     await (await this.#threads)?.destroy();
   }
 
@@ -92,15 +133,10 @@ export class JobPool {
     ));
   }
 
-  #launch(name: string, input: unknown, title: string, owner: string | undefined): Running {
-    const view: JobView = {
-      id: randomUUID(),
-      title,
-      state: 'running',
-      progress: { message: 'Waiting', fraction: null },
-    };
+  #launch(name: string, input: unknown, title: string, owner: string | undefined, series?: JobView): Running {
+    const view = newView(title);
     const { port1, port2 } = new MessageChannel();
-    port1.on('message', (progress: JobProgress) => (view.progress = progress));
+    port1.on('message', (progress: JobProgress) => ((series ?? view).progress = progress));
     const cancelled = new Int32Array(new SharedArrayBuffer(4));
     const abort = new AbortController();
     const task: Task = { name, input, location: this.#location(), now: this.#clock(), progressPort: port2, cancelled };
@@ -112,8 +148,7 @@ export class JobPool {
         return { error: { message: `The work stopped unexpectedly: ${messageOf(error)}` } };
       })
       .then((outcome) => {
-        const state = outcome.error ? (outcome.error.code === 'CANCELLED' ? 'cancelled' : 'failed') : 'done';
-        Object.assign(view, outcome, { state });
+        settle(view, outcome);
         port1.close();
       });
 

@@ -20,6 +20,18 @@ export type Outcome = Pick<JobView, 'result' | 'error'>;
 
 const PROGRESS_INTERVAL_MS = 100;
 
+export function failureOf(error: unknown): Outcome {
+  if (process.env.KAIROS_DEBUG) console.error(error);
+  if ((error as { code?: string }).code === 'SQLITE_CONSTRAINT_FOREIGNKEY')
+    return {
+      error: {
+        message: 'Something that this work needed was erased or undone while it ran. Run it again.',
+        code: 'CONFLICT',
+      },
+    };
+  return { error: { message: messageOf(error), code: error instanceof UserError ? error.code : undefined } };
+}
+
 export function taskRunner(jobs: Job<never, unknown>[]): (task: Task) => Promise<Outcome> {
   return async ({ name, input, location, now, progressPort, cancelled }) => {
     let store: Store | undefined;
@@ -43,8 +55,7 @@ export function taskRunner(jobs: Job<never, unknown>[]): (task: Task) => Promise
       environment.progress('Starting');
       return { result: await job.run(input as never, environment) };
     } catch (error) {
-      if (process.env.KAIROS_DEBUG) console.error(error);
-      return { error: { message: messageOf(error), code: error instanceof UserError ? error.code : undefined } };
+      return failureOf(error);
     } finally {
       store?.close();
       progressPort.close();

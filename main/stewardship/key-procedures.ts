@@ -10,6 +10,9 @@ import { SAVED_KEY_SETTING } from '../study/custody.ts';
 import { keyFromText, keyId, recoveryKeyOf } from '../study/keys.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { writeSetting } from '../study/study.ts';
+import { replaceKeys } from './key-change.ts';
+
+const atThisComputer = procedure(OWNERS).meta({ localOnly: true });
 
 function keyOf({ location }: Store): string {
   if (!location.key) throw new UserError('This study is not encrypted, so it has no recovery key.');
@@ -22,32 +25,34 @@ function markSaved(acting: Acting): void {
 }
 
 export const keyProcedures = {
-  showRecoveryKey: procedure(OWNERS).handler(({ context }) => {
+  showRecoveryKey: atThisComputer.handler(({ context }) => {
     const recoveryKey = recoveryKeyOf(keyOf(context.store));
     audit(context, 'recovery-key.shown');
     return { recoveryKey };
   }),
 
-  saveRecoveryKey: procedure(OWNERS)
-    .input(z.object({ file: FileHandle }))
-    .handler(({ input, context }) => {
-      const { store, host } = context;
-      const { path } = host.files.resolve(input.file);
-      if (isWithin(store.location.dir, path))
-        throw new UserError('Save the recovery key away from the study: whoever has both can read it.');
-      writePrivate(
-        path,
-        `Kairos recovery key for ${currentProtocol(store).name}\n\n${recoveryKeyOf(keyOf(store))}\n\nIt opens the study and its automatic backups on any computer. Keep it away from both.\n`,
-      );
-      markSaved(context);
-    }),
+  saveRecoveryKey: atThisComputer.input(z.object({ file: FileHandle })).handler(({ input, context }) => {
+    const { store, host } = context;
+    const { path } = host.files.resolve(input.file);
+    if (isWithin(store.location.dir, path))
+      throw new UserError('Save the recovery key away from the study: whoever has both can read it.');
+    writePrivate(
+      path,
+      `Kairos recovery key for ${currentProtocol(store).name}\n\n${recoveryKeyOf(keyOf(store))}\n\nIt opens the study and its automatic backups on any computer. Keep it away from both.\n`,
+    );
+    markSaved(context);
+  }),
 
   /** For a key that was written down or put in a password manager. */
-  confirmRecoveryKey: procedure(OWNERS)
+  confirmRecoveryKey: atThisComputer
     .input(z.object({ recoveryKey: z.string().max(500) }))
     .handler(({ input, context }) => {
       if (keyFromText(input.recoveryKey) !== keyOf(context.store))
         throw new UserError("That is not this study's recovery key. Check it for slips.");
       markSaved(context);
     }),
+
+  replace: atThisComputer.handler(({ context: { host, store, actor } }) =>
+    host.jobs.startSeries('Replacing the keys', actor, (run) => replaceKeys(host, run, store.location, actor)),
+  ),
 };

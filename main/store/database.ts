@@ -54,3 +54,13 @@ export function rekeyCopy(path: string, oldKey: string | undefined, key: string)
     db.close();
   }
 }
+
+/** Fails where this build of SQLite cannot encrypt. */
+export function sqliteVersion(): string {
+  const db = new Database(':memory:');
+  try {
+    return db.prepare("SELECT sqlite_version() || ', with ' || sqlite3mc_version()").pluck().get() as string;
+  } finally {
+    db.close();
+  }
+}

@@ -46,6 +46,8 @@ export function partialFile(path: string) {
   const partial = partialPathFor(path);
   return {
     path: partial,
+    /** Does the slow part of `finish` ahead of it. */
+    flush: () => flush(partial, 'r+'),
     finish: () => putInPlace(partial, path),
     discard() {
       for (const suffix of ['', '-journal', '-wal', '-shm']) rmSync(partial + suffix, { force: true });

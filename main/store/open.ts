@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } 
 import type Database from 'better-sqlite3';
 import { UserError } from '../common/errors.ts';
 import { connectTo, isDamage } from './database.ts';
-import { partialFile, removeAbandonedPartials } from './files.ts';
+import { partialFile, putInPlace, removeAbandonedPartials } from './files.ts';
 import { requireLocalFolder } from './location.ts';
 import { migrate, shippedMigrations } from './migrate.ts';
 import { databasePath } from './paths.ts';
@@ -80,6 +80,20 @@ export function createStore(location: StoreLocation, fill: (store: Store, path: 
     file.finish();
   } finally {
     file.discard();
+  }
+}
+
+/** Puts the file that `prepare` returns in the study's place. It is refused while anything else has the study open. */
+export function replaceDatabase(location: StoreLocation, prepare: (old: Store) => string): void {
+  const old = openStore(location);
+  try {
+    old.takeAlone();
+    const replacement = prepare(old);
+    // Windows renames nothing that is open. Elsewhere the lock is kept, so that no write can slip into the old file.
+    if (process.platform === 'win32') old.close();
+    putInPlace(replacement, databasePath(location.dir));
+  } finally {
+    old.close();
   }
 }
 

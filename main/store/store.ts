@@ -149,6 +149,16 @@ export class Store {
     this.#whenFree(() => this.#db.exec('VACUUM'));
   }
 
+  /** What `work` deletes is overwritten in whole pages too, which costs a write for each. */
+  overwritingDeletions(work: () => void): void {
+    this.#db.exec('PRAGMA secure_delete = ON');
+    try {
+      work();
+    } finally {
+      this.#db.exec('PRAGMA secure_delete = FAST');
+    }
+  }
+
   /** Moves the log into the file and empties it. False while a reader still needs the old pages. */
   emptyLog(): boolean {
     return this.#withoutWaiting(() => this.#db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0);

@@ -1,0 +1,61 @@
+import { Option, type Command } from 'commander';
+import { UserError } from '../../common/errors.ts';
+import { countOf, countOfPeople } from '../../common/words.ts';
+import { agrees } from '../prompt.ts';
+import { inStudy } from '../session.ts';
+
+type Erasure = { erased: number; pending: string[]; problems: string[]; beyondReach: string[] };
+
+const listed = (title: string, items: string[]) =>
+  items.length > 0 ? [title, ...items.map((item) => `  ${item}`)] : [];
+
+const describe = ({ erased, pending, problems, beyondReach }: Erasure) => [
+  `Erased ${countOfPeople(erased)}.`,
+  ...listed('Not reached yet. Kairos tries again whenever it runs:', [...pending, ...problems]),
+  ...listed('Beyond its reach:', beyondReach),
+];
+
+async function requireAgreement(ids: string[], yes: boolean | undefined): Promise<void> {
+  if (!yes && !(await agrees(`Erase ${ids.join(', ')} for good, from the backups too?`)))
+    throw new UserError('Nothing was erased. An erasure cannot be undone, so it needs --yes.');
+}
+
+export function rightsCommands(participants: Command): void {
+  participants
+    .command('export <id>')
+    .description('write all that the study holds on one person, as JSON')
+    .requiredOption('--out <file>', 'the file to write')
+    .action(
+      inStudy(async ({ api, file, finish, print }, id: string, { out }: { out: string }) => {
+        const result = await finish(api.rights.export({ id, file: file(out) }));
+        print(result, `Wrote ${countOf(result.rows, 'record')} to ${out}.`);
+      }),
+    );
+
+  participants
+    .command('erase <ids...>')
+    .description('erase people from the study, its backups, Twilio and the relay')
+    .option('--yes', 'do not ask')
+    .action(
+      inStudy(async ({ api, finish, print }, ids: string[], { yes }: { yes?: boolean }) => {
+        await requireAgreement(ids, yes);
+        const erasure = await finish(api.rights.erase({ ids }));
+        print(erasure, describe(erasure));
+      }),
+    );
+
+  participants
+    .command('withdraw <id>')
+    .description("stop someone's messages and collection for good")
+    .addOption(
+      new Option('--data <choice>', 'what they chose for their data').choices(['keep', 'erase']).makeOptionMandatory(),
+    )
+    .option('--yes', 'do not ask before erasing')
+    .action(
+      inStudy(async ({ api, finish, print }, id: string, { data, yes }: { data: 'keep' | 'erase'; yes?: boolean }) => {
+        if (data === 'erase') await requireAgreement([id], yes);
+        const outcome = await finish(api.rights.withdraw({ id, data }));
+        print(outcome, data === 'erase' ? describe(outcome) : `${id} has withdrawn. Their data so far is kept.`);
+      }),
+    );
+}

@@ -1,0 +1,193 @@
+import { accessSync, constants, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { UserError } from '../../common/errors.ts';
+import { DAY, HOUR, type Instant } from '../../common/time.ts';
+import { defineJob, type JobEnvironment } from '../../jobs/job.ts';
+import { isDamage, rekeyCopy } from '../../store/database.ts';
+import { isWithin, partialFile, removeAbandonedPartials } from '../../store/files.ts';
+import { withCopy } from '../../store/open.ts';
+import { innerBackupFolder } from '../../store/paths.ts';
+import type { Store, StoreLocation } from '../../store/store.ts';
+import { BACKUP_FOLDER_SETTING, backupFolder, sendingHold } from '../../study/custody.ts';
+import { watchErasures } from '../../study/erased.ts';
+import { keyId } from '../../study/keys.ts';
+import { readSetting, readStudy, writeSetting } from '../../study/study.ts';
+import { saveDepartures } from '../memory.ts';
+import { surplus } from './rotation.ts';
+
+const LAST_SETTING = 'last backup';
+const EARLIER_FOLDERS_SETTING = 'earlier backup folders';
+const NAME = /^kairos-([\da-f]{8})-(\d{4}-\d\d-\d\dT\d\d)(\d\d)(\d\d\.\d{3}Z)-(plain|[\da-f]{16})\.db$/;
+/** Kept beside the study by an upgrade or a restore. */
+const SET_ASIDE = /^(before|unreadable)-.*\.db(-wal)?$/;
+
+/** The last automatic one anywhere, the last in the folder for backups, and the last portable one. */
+export type LastBackup = { any?: Instant; outside?: Instant; portable?: Instant };
+
+export const lastBackup = (store: Store): LastBackup => readSetting(store, LAST_SETTING) ?? {};
+
+export function noteBackup(store: Store, times: LastBackup): void {
+  store.write(() => writeSetting(store, LAST_SETTING, { ...lastBackup(store), ...times }));
+}
+
+/** The name says which key opens the file, so that a restore can look for it. */
+export const backupName = (store: Store, at: Instant, key = store.location.key): string =>
+  `kairos-${readStudy(store).uid.slice(0, 8)}-${new Date(at).toISOString().replaceAll(':', '')}-${key ? keyId(key) : 'plain'}.db`;
+
+export const keyIdInName = (path: string): string | undefined => NAME.exec(basename(path))?.[5];
+
+export function timeInName(path: string): Instant | undefined {
+  const parts = NAME.exec(basename(path));
+  return parts ? Date.parse(parts.slice(2, 5).join(':')) : undefined;
+}
+
+/** The empty name stands for the folder inside the study, which moves with it. */
+const pathOf = (store: Store, folder: string) => folder || innerBackupFolder(store.location.dir);
+
+export const everyBackupFolder = (store: Store): string[] => [
+  ...new Set(['', backupFolder(store) ?? '', ...(readSetting<string[]>(store, EARLIER_FOLDERS_SETTING) ?? [])]),
+];
+
+export function backupsIn(store: Store, folder: string) {
+  const [path, study] = [pathOf(store, folder), readStudy(store).uid.slice(0, 8)];
+  return (existsSync(path) ? readdirSync(path) : []).flatMap((name) => {
+    return NAME.exec(name)?.[1] === study ? [{ path: join(path, name), at: timeInName(name)! }] : [];
+  });
+}
+
+export const listBackups = (store: Store) =>
+  everyBackupFolder(store)
+    .flatMap((folder) =>
+      backupsIn(store, folder).map((backup) => ({
+        ...backup,
+        outside: folder !== '',
+        bytes: statSync(backup.path).size,
+      })),
+    )
+    .toSorted((a, b) => b.at - a.at);
+
+export function setBackupFolder(store: Store, folder: string): void {
+  if (isWithin(store.location.dir, folder))
+    throw new UserError(
+      "Backups inside the study's folder would be lost with it. Choose another disk, or a synced or network folder.",
+    );
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
+  } catch (error) {
+    throw new UserError(`Kairos cannot write to ${folder} (${(error as NodeJS.ErrnoException).code}).`);
+  }
+  store.write(() => {
+    if (folder === backupFolder(store)) return;
+    // An erasure must still reach the backups that were left in them.
+    const earlier = everyBackupFolder(store).filter(
+      (old) => old && (!existsSync(old) || backupsIn(store, old).length > 0),
+    );
+    writeSetting(store, EARLIER_FOLDERS_SETTING, earlier);
+    writeSetting(store, BACKUP_FOLDER_SETTING, folder);
+    noteBackup(store, { outside: undefined });
+  });
+  saveDepartures(store);
+}
+
+/** A copy on hold must not rotate away the backups of the study that it came from. */
+function reachableFolder(store: Store): string | undefined {
+  const folder = backupFolder(store);
+  return folder && !sendingHold(store) && existsSync(folder) ? folder : undefined;
+}
+
+export function isBackupDue(store: Store, now: Instant): boolean {
+  const { simulated, createdAt } = readStudy(store);
+  if (simulated || Math.abs(now - createdAt) < HOUR) return false;
+  const { any = -Infinity, outside = -Infinity } = lastBackup(store);
+  return Math.abs(now - any) >= DAY || (Math.abs(now - outside) >= DAY && reachableFolder(store) !== undefined);
+}
+
+/** Reads every page, which also checks each one's seal where the study is encrypted. */
+export function isSound(store: Store): boolean {
+  try {
+    return store.value('SELECT * FROM pragma_quick_check') === 'ok';
+  } catch (error) {
+    if (isDamage(error)) return false;
+    throw error;
+  }
+}
+
+/** A file from a newer Kairos is an error, since it is not damaged. */
+export function isSoundFile(path: string, location: StoreLocation): boolean {
+  try {
+    return withCopy(path, location, isSound);
+  } catch (error) {
+    if (error instanceof UserError && error.code !== 'CONFLICT') return false;
+    throw error;
+  }
+}
+
+export function verifiedCopy({ store, progress }: JobEnvironment, path: string): void {
+  progress('Copying the study');
+  store.copyTo(path);
+  progress('Checking the copy');
+  if (!isSoundFile(path, store.location))
+    throw new UserError('The backup failed its check, and was not kept. Run "kairos doctor".');
+}
+
+export const backupJob = defineJob('backups.automatic', (_: void, environment) => {
+  const { store, now } = environment;
+  const outside = reachableFolder(store);
+  const folder = pathOf(store, outside ?? '');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  removeAbandonedPartials(folder);
+  const path = join(folder, backupName(store, now));
+  const file = partialFile(path);
+  try {
+    const checkErasures = watchErasures(store);
+    verifiedCopy(environment, file.path);
+    file.flush();
+    // Under the lock, so that an erasure either stops this backup or finds it.
+    store.write(() => {
+      checkErasures();
+      file.finish();
+      noteBackup(store, outside ? { any: now, outside: now } : { any: now });
+    });
+  } finally {
+    file.discard();
+  }
+  if (outside) saveDepartures(store);
+  const reached = outside ? [outside, ''] : [''];
+  for (const old of surplus(reached.flatMap((place) => backupsIn(store, place))))
+    if (old.path !== path) rmSync(old.path, { force: true });
+  return { path, outside: outside !== undefined };
+});
+
+type Rewrite = { progress: JobEnvironment['progress']; oldKey?: string; change?: (copy: Store) => void };
+
+/** Changes each backup in a folder, or moves it from `oldKey` to the study's. One that cannot be changed is deleted. */
+export function rewriteBackups(store: Store, folder: string, { progress, change, ...keys }: Rewrite): void {
+  const [path, { key }] = [pathOf(store, folder), store.location];
+  const oldKey = 'oldKey' in keys ? keys.oldKey : key;
+  if (!existsSync(path)) return;
+  removeAbandonedPartials(path);
+  if (!folder)
+    for (const name of readdirSync(path).filter((candidate) => SET_ASIDE.test(candidate))) rmSync(join(path, name));
+
+  const backups = backupsIn(store, folder);
+  for (const [index, backup] of backups.entries()) {
+    progress('Rewriting the backups', index / backups.length);
+    const target = join(path, backupName(store, backup.at));
+    const file = partialFile(target);
+    try {
+      copyFileSync(backup.path, file.path);
+      const isUnder = (candidate: string | undefined) => isSoundFile(file.path, { ...store.location, key: candidate });
+      const needsKey = key && key !== oldKey && isUnder(oldKey);
+      const usable = needsKey || isUnder(key);
+      if (usable) {
+        if (needsKey) rekeyCopy(file.path, oldKey, key);
+        if (change) withCopy(file.path, store.location, change);
+        file.finish();
+      }
+      if (!usable || target !== backup.path) rmSync(backup.path);
+    } finally {
+      file.discard();
+    }
+  }
+}

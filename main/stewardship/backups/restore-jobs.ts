@@ -1,0 +1,137 @@
+import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { UserError } from '../../common/errors.ts';
+import { defineJob, type JobEnvironment } from '../../jobs/job.ts';
+import type { Actor } from '../../rpc/actor.ts';
+import { partialFile, putInPlace } from '../../store/files.ts';
+import { isStudyFolder, openStore, removeLogs, replaceDatabase, withCopy } from '../../store/open.ts';
+import { databasePath, innerBackupFolder } from '../../store/paths.ts';
+import type { Store, StoreLocation } from '../../store/store.ts';
+import { audit } from '../../study/audit.ts';
+import { recordHome } from '../../study/custody.ts';
+import { currentProtocol } from '../../study/protocols.ts';
+import { readStudy } from '../../study/study.ts';
+import { forgetMark, holdSending, knownDepartures, remember } from '../memory.ts';
+import { idsWithHash, repeatErasures, scrub } from '../rights/erase-rows.ts';
+import { backupName, isSound, isSoundFile, timeInName } from './automatic.ts';
+import { isPortable, unpack } from './portable.ts';
+
+/** A portable backup needs its passphrase, and an automatic one the study's key. */
+export type Source = { path: string; passphrase?: string; key?: string };
+
+export const notABackup = (path: string) =>
+  new UserError(`${basename(path)} is damaged, or is not a Kairos backup. Nothing was changed.`);
+
+/** Brings the backup's database to `target`, checks it, and hands it to `work`. */
+async function withBackup<Result>(
+  source: Source,
+  target: string,
+  progress: JobEnvironment['progress'],
+  work: (copy: Store) => Result,
+) {
+  const header = isPortable(source.path) ? await unpack(source.path, source.passphrase!, target, progress) : undefined;
+  if (!header) {
+    copyFileSync(source.path, target);
+    chmodSync(target, 0o600);
+  }
+  const key = header ? header.key : source.key;
+  progress('Checking the backup');
+  const location = { dir: dirname(target), key };
+  if (!isSoundFile(target, location)) throw notABackup(source.path);
+  return withCopy(target, location, (copy) => {
+    const count = (table: string) => copy.value<number>(`SELECT count(*) FROM ${table}`)!;
+    const summary = {
+      name: currentProtocol(copy).name,
+      madeAt: header?.madeAt ?? timeInName(source.path) ?? copy.value<number>('SELECT max(at) FROM audit')!,
+      live: readStudy(copy).live,
+      participants: count('participants'),
+      entries: count('visible_entries'),
+      messages: count('messages'),
+    };
+    return { summary, key, secrets: header?.secrets ?? {}, result: work(copy) };
+  });
+}
+
+export const previewJob = defineJob('backups.preview', async (source: Source, { progress }) => {
+  const folder = mkdtempSync(join(tmpdir(), 'kairos-preview-'));
+  try {
+    const { summary, result } = await withBackup(source, databasePath(folder), progress, (copy) =>
+      idsWithHash(copy, knownDepartures(copy, [dirname(source.path)]).erased),
+    );
+    return { ...summary, erasedSince: result.length };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+});
+
+/** Undefined for a study too damaged to read. */
+function openIfSound(location: StoreLocation): Store | undefined {
+  let store;
+  try {
+    store = openStore(location);
+  } catch (error) {
+    if (error instanceof UserError && error.code !== 'CONFLICT') return undefined;
+    throw error;
+  }
+  if (isSound(store)) return store;
+  store.close();
+  return undefined;
+}
+
+type Staging = { source: Source; path: string; replacing: StoreLocation | undefined; actor: Actor };
+
+/** Makes the restored study ready at `path`, beside where it will go. */
+export const stageJob = defineJob(
+  'backups.stage',
+  async ({ source, path, replacing, actor }: Staging, { now, progress }) => {
+    const old = replacing && openIfSound(replacing);
+    try {
+      if (old) remember(old);
+      const { summary, result, ...keys } = await withBackup(source, path, progress, (copy) => {
+        if (old && readStudy(old).uid !== readStudy(copy).uid)
+          throw new UserError(`${replacing.dir} holds a different study. Restore into a new folder.`, 'CONFLICT');
+        const erased = [
+          ...knownDepartures(copy, [dirname(source.path)]).erased,
+          ...(old ? knownDepartures(old).erased : []),
+        ];
+        const erasedSince = repeatErasures(copy, erased);
+        if (erasedSince > 0) scrub(copy);
+        copy.write(() => {
+          copy.run('DELETE FROM engine_lease');
+          if (!readStudy(copy).simulated) holdSending(copy, 'restored');
+          recordHome(copy, path);
+          audit({ store: copy, actor, now }, 'study.restored', undefined, { erasedSince });
+        });
+        forgetMark(copy, path);
+        return erasedSince;
+      });
+      return { ...keys, summary: { ...summary, erasedSince: result }, replacesSoundStudy: old !== undefined };
+    } finally {
+      old?.close();
+    }
+  },
+);
+
+type Swap = { path: string; dir: string; replacing: StoreLocation | undefined };
+
+/** Gives the restored file its name. What it replaces is kept among the study's backups. */
+export const swapJob = defineJob('backups.swap', ({ path, dir, replacing }: Swap, { now }) => {
+  if (isStudyFolder(dir)) mkdirSync(innerBackupFolder(dir), { recursive: true, mode: 0o700 });
+  if (!replacing) {
+    for (const suffix of ['', '-wal'].filter((ending) => existsSync(databasePath(dir) + ending) && isStudyFolder(dir)))
+      copyFileSync(databasePath(dir) + suffix, join(innerBackupFolder(dir), `unreadable-${now}.db${suffix}`));
+    removeLogs(dir);
+    return putInPlace(path, databasePath(dir));
+  }
+  replaceDatabase(replacing, (old) => {
+    const kept = partialFile(join(innerBackupFolder(dir), backupName(old, now)));
+    try {
+      old.copyTo(kept.path);
+      kept.finish();
+    } finally {
+      kept.discard();
+    }
+    return path;
+  });
+});

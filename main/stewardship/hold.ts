@@ -1,0 +1,83 @@
+import { UserError } from '../common/errors.ts';
+import { HOUR } from '../common/time.ts';
+import { countOf, countOfPeople } from '../common/words.ts';
+import { OWNERS, type Acting } from '../rpc/actor.ts';
+import { procedure } from '../rpc/procedure.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { HOLD_SETTING, recordHome, type Hold } from '../study/custody.ts';
+import { setStatus } from '../study/participants.ts';
+import { peopleByIds } from '../study/people.ts';
+import { readSetting, writeSetting } from '../study/study.ts';
+import { forgetMark, knownDepartures, lostAuditEntry } from './memory.ts';
+import { OUTSIDE_SERVICES, outsideOf } from './outside.ts';
+import { idsWithHash, repeatErasures } from './rights/erase-rows.ts';
+import { scheduleScrubbing } from './rights/erasure.ts';
+
+function requireHold(store: Store): Hold {
+  const hold = readSetting<Hold>(store, HOLD_SETTING);
+  if (!hold) throw new UserError('This study is not on hold.', 'CONFLICT');
+  return hold;
+}
+
+/** Repeats the erasures and withdrawals that this copy missed, as far as they are known here. */
+function repeatDepartures(acting: Acting): string[] {
+  const { store } = acting;
+  const known = knownDepartures(store);
+  return store.write(() => {
+    const erased = repeatErasures(store, known.erased);
+    if (erased > 0) scheduleScrubbing(store);
+    const withdrawn = [...peopleByIds(store, idsWithHash(store, known.withdrawn))].filter(
+      ({ status }) => status !== 'withdrawn',
+    );
+    for (const person of withdrawn) setStatus(acting, person, 'withdrawn');
+    return [
+      ...(erased > 0 ? [`Erased ${countOfPeople(erased)} again.`] : []),
+      ...(withdrawn.length > 0 ? [`Withdrew ${countOfPeople(withdrawn.length)} again.`] : []),
+    ];
+  });
+}
+
+export const holdProcedures = {
+  /** Sends nothing. Fails unless every service that the study uses has answered. */
+  catchUp: procedure(OWNERS).handler(async ({ context }) => {
+    const { store, host, now } = context;
+    const hold = requireHold(store);
+    const notes = repeatDepartures(context);
+    for (const service of OUTSIDE_SERVICES) notes.push(...(await service.catchUp(outsideOf(host, store), hold.since)));
+    const { ran, problems } = await context.engine.runOnce(['receive']);
+    if (!ran) throw new UserError('Another Kairos is running this study. Catch up there, or close it.', 'CONFLICT');
+    if (problems[0]) throw new UserError(`The study could not catch up. ${problems[0].message}`);
+    writeSetting(store, HOLD_SETTING, { ...hold, caughtUpAt: now } satisfies Hold);
+    audit(context, 'study.caught-up');
+    return { notes };
+  }),
+
+  /** Someone vouches that no other copy is running, and that nobody else has left since. */
+  confirm: procedure(OWNERS).handler(({ context }) => {
+    const { store, now } = context;
+    const { cause, caughtUpAt = -Infinity } = requireHold(store);
+    if (Math.abs(now - caughtUpAt) > HOUR)
+      throw new UserError('Catch up first, and confirm within an hour of it.', 'CONFLICT');
+    const lost = lostAuditEntry(store);
+    const cancelled = store.write(
+      () => {
+        const sql =
+          "UPDATE messages SET state = 'cancelled', reason = ? WHERE state = 'queued' AND channel != 'practice' AND due_at <= ?";
+        const { changes } = store.run(sql, 'Another copy of the study may have sent it', now);
+        writeSetting(store, HOLD_SETTING, undefined);
+        recordHome(store);
+        audit(context, 'study.confirmed', undefined, {
+          cause,
+          cancelled: changes,
+          ...(lost && { logHadReachedEntry: lost }),
+        });
+        forgetMark(store);
+        return changes;
+      },
+      { durable: true },
+    );
+    context.engine.wake();
+    return { cancelled, note: `Cancelled ${countOf(cancelled, 'message')} that another copy may have sent.` };
+  }),
+};

@@ -1,0 +1,56 @@
+import type { Store } from '../../store/store.ts';
+import { keyedHash } from '../../study/erased.ts';
+import { redactImports, redactMentions } from './mentions.ts';
+import { numberedTables, numbersOf, searchIndexes } from './schema.ts';
+
+const rememberHash = (store: Store, hash: string) => store.run('INSERT OR IGNORE INTO erased VALUES (?)', hash).changes;
+
+/** Removes a person from every table. Their bytes stay in the file until its pages are rewritten. */
+export function eraseRows(store: Store, id: number): void {
+  store.write(() => {
+    const { code, name } = store.get<{ code: string; name: string | null }>(
+      'SELECT code, name FROM participant_keys LEFT JOIN identities ON participant_id = id WHERE id = ?',
+      id,
+    )!;
+    const phones = numbersOf(store, id).flatMap(({ phone, shared }) => (shared ? [] : [phone]));
+    redactImports(store, id);
+    store.run('DELETE FROM participant_keys WHERE id = ?', id);
+    store.run('DELETE FROM participant_search WHERE rowid = ?', id);
+    rememberHash(store, keyedHash(store, 'code', code));
+    for (const phone of phones) {
+      for (const { table, theirs } of numberedTables(store))
+        store.run(`DELETE FROM "${table}" WHERE ${theirs}`, { phone });
+      rememberHash(store, keyedHash(store, 'phone', phone));
+    }
+    redactMentions(store, { code, name, phones });
+  });
+}
+
+export const erasedHashes = (store: Store): string[] => store.column('SELECT hash FROM erased');
+
+export function idsWithHash(store: Store, hashes: string[]): number[] {
+  if (hashes.length === 0) return [];
+  const wanted = new Set(hashes);
+  const everyone = store.all<{ id: number; code: string }>('SELECT id, code FROM participant_keys');
+  return store.read(() =>
+    everyone.filter(({ code }) => wanted.has(keyedHash(store, 'code', code))).map(({ id }) => id),
+  );
+}
+
+/** Repeats, in an older copy of the study, the erasures that it missed. Returns how many people went. */
+export function repeatErasures(store: Store, hashes: string[]): number {
+  return store.write(() => {
+    const ids = idsWithHash(
+      store,
+      hashes.filter((hash) => rememberHash(store, hash)),
+    );
+    for (const id of ids) eraseRows(store, id);
+    return ids.length;
+  });
+}
+
+/** Leaves no byte of a deleted row in the file. Its log must be emptied afterwards. */
+export function scrub(store: Store): void {
+  for (const index of searchIndexes(store)) store.run(`INSERT INTO "${index}" ("${index}") VALUES ('optimize')`);
+  store.rewritePages();
+}

@@ -1,0 +1,142 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { messageOf } from '../../common/errors.ts';
+import { DAY, isoDate, MINUTE, type Instant } from '../../common/time.ts';
+import { countOf } from '../../common/words.ts';
+import { defineJob, type JobEnvironment, type RunJob } from '../../jobs/job.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import type { StepEnvironment } from '../../rpc/feature.ts';
+import { removeAbandonedPartials } from '../../store/files.ts';
+import type { Store } from '../../store/store.ts';
+import { audit } from '../../study/audit.ts';
+import type { Person } from '../../study/people.ts';
+import { everyBackupFolder, rewriteBackups } from '../backups/automatic.ts';
+import { portableBackupTimes } from '../backups/portable.ts';
+import { remember } from '../memory.ts';
+import { OUTSIDE_SERVICES, type Outside } from '../outside.ts';
+import { erasedHashes, eraseRows, repeatErasures, scrub } from './erase-rows.ts';
+import { numbersOf } from './schema.ts';
+
+const PAGES = 'pages';
+const BACKUPS = 'backups';
+const RETRY_AFTER = 15 * MINUTE;
+const READER_PATIENCE_MS = 20_000;
+
+type Task = { id: number; place: string; reference: string };
+
+const addTask = (store: Store, place: string, reference = '') =>
+  store.run('INSERT OR REPLACE INTO erasure_tasks (place, reference) VALUES (?, ?)', place, reference);
+const tasksIn = (store: Store, place: string) => store.all<Task>('SELECT * FROM erasure_tasks WHERE place = ?', place);
+const finishTask = (store: Store, { id }: Task) => store.run('DELETE FROM erasure_tasks WHERE id = ?', id);
+
+/** Call in the transaction that deletes the rows, so that a kill cannot leave the rest undone for good. */
+export function scheduleScrubbing(store: Store): void {
+  addTask(store, PAGES);
+  for (const folder of everyBackupFolder(store)) addTask(store, BACKUPS, folder);
+}
+
+/** Deletes the people, and notes all that is left to do. Returns what will never be reached. */
+export function beginErasure(acting: Acting, people: Person[]): string[] {
+  const { store } = acting;
+  let sharedNumber = false;
+  store.write(
+    () => {
+      for (const { id } of people) {
+        for (const { name, tracesOf } of OUTSIDE_SERVICES)
+          for (const trace of tracesOf(store, id)) addTask(store, name, trace);
+        sharedNumber ||= numbersOf(store, id).some(({ shared }) => shared);
+        eraseRows(store, id);
+        audit(acting, 'participant.erased', id);
+      }
+      scheduleScrubbing(store);
+    },
+    { durable: true },
+  );
+  remember(store);
+
+  const firstEnrolled = Math.min(...people.map(({ enrolledAt }) => enrolledAt));
+  const portable = portableBackupTimes(store).filter((at) => at >= firstEnrolled);
+  const days = [...new Set(portable.map((at) => isoDate(Math.floor(at / DAY))))].join(', ');
+  return [
+    ...(portable.length > 0
+      ? [`${countOf(portable.length, 'portable backup')} (${days}). Make a new one, and delete the old.`]
+      : []),
+    ...(sharedNumber
+      ? ['Their number, with its opt-out and unfiled texts, since another participant has it too.']
+      : []),
+    'Files that you imported or exported, copies of the study, and older versions that a cloud folder keeps.',
+  ];
+}
+
+async function scrubPages({ store, progress }: JobEnvironment): Promise<boolean> {
+  progress('Rewriting the study');
+  removeAbandonedPartials(store.location.dir);
+  scrub(store);
+  const deadline = performance.now() + READER_PATIENCE_MS;
+  while (!store.emptyLog()) {
+    if (performance.now() > deadline) return false;
+    progress('Waiting for other work to finish reading');
+    await delay(5);
+  }
+  return true;
+}
+
+export const scrubJob = defineJob('rights.scrub', async (_: void, environment) => {
+  const { store, progress } = environment;
+  for (const task of tasksIn(store, PAGES)) if (await scrubPages(environment)) finishTask(store, task);
+  for (const task of tasksIn(store, BACKUPS).filter(({ reference }) => !reference || existsSync(reference))) {
+    const hashes = erasedHashes(store);
+    rewriteBackups(store, task.reference, {
+      progress,
+      change(copy) {
+        if (repeatErasures(copy, hashes) > 0) scrub(copy);
+      },
+    });
+    finishTask(store, task);
+  }
+});
+
+/** What erasures have not reached yet, in words. */
+export function pendingErasure(store: Store): string[] {
+  const outside = OUTSIDE_SERVICES.map(({ name, trace }) => ({ name, trace, count: tasksIn(store, name).length }));
+  return [
+    ...tasksIn(store, PAGES).map(() => "The free space in the study's file."),
+    ...tasksIn(store, BACKUPS).map(({ reference }) => `The backups in ${reference || "the study's folder"}.`),
+    ...outside.filter(({ count }) => count > 0).map(({ name, trace, count }) => `${countOf(count, trace)} at ${name}.`),
+  ];
+}
+
+const lastTried = new WeakMap<Store, Instant>();
+
+/** Does what can be done of the noted work. Returns why some of it could not be. */
+export async function finishErasures(outside: Outside, run: RunJob): Promise<string[]> {
+  const { store } = outside;
+  const problems: string[] = [];
+  lastTried.set(store, outside.clock());
+  // First, because a text that waits at Twilio could otherwise still go.
+  for (const service of OUTSIDE_SERVICES) {
+    const tasks = tasksIn(store, service.name);
+    if (tasks.length === 0) continue;
+    try {
+      const left = new Set(
+        await service.erase(
+          outside,
+          tasks.map(({ reference }) => reference),
+        ),
+      );
+      store.bulk(tasks, (task) => left.has(task.reference) || finishTask(store, task));
+    } catch (error) {
+      problems.push(messageOf(error));
+    }
+  }
+  const reachable = tasksIn(store, BACKUPS).some(({ reference }) => !reference || existsSync(reference));
+  if (reachable || tasksIn(store, PAGES).length > 0) await run(scrubJob, undefined);
+  return problems;
+}
+
+/** Finishes what a kill, a cancellation, an unplugged disk or a lost connection left undone. */
+export async function retryErasures(environment: StepEnvironment): Promise<void> {
+  const { store, clock, run } = environment;
+  const rested = Math.abs(clock() - (lastTried.get(store) ?? -Infinity)) >= RETRY_AFTER;
+  if (rested && store.value('SELECT 1 FROM erasure_tasks LIMIT 1')) await finishErasures(environment, run);
+}

@@ -1,0 +1,91 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { MEASURES, type Measure } from '../../common/measures.ts';
+import { DAY, type Day } from '../../common/time.ts';
+import { defineJob } from '../../jobs/job.ts';
+import { rawSamples } from '../../observations/packs.ts';
+import type { Actor } from '../../rpc/actor.ts';
+import { writeWhole } from '../../store/files.ts';
+import type { Store } from '../../store/store.ts';
+import { audit } from '../../study/audit.ts';
+import { watchErasures } from '../../study/erased.ts';
+import { requirePerson } from '../../study/people.ts';
+import { numberedTables, numbersOf, personalTables } from './schema.ts';
+
+type Row = Record<string, unknown>;
+
+/** Keys are not data about a person, and whoever held them could pose as their phone. */
+const CREDENTIAL = /secret|token|private_key/;
+
+/** Null for the bounds that stand for "always" and "never". */
+const isoTime = (at: number) => (Math.abs(at) < 1e14 ? new Date(at).toISOString() : null);
+
+function readable(column: string, value: unknown): unknown {
+  if (value instanceof Uint8Array) return { base64: Buffer.from(value).toString('base64') };
+  if (typeof value !== 'number') return value;
+  if (/(^|_)at$/.test(column)) return isoTime(value);
+  return /(^|_)day$/.test(column) ? (isoTime(value * DAY)?.slice(0, 10) ?? null) : value;
+}
+
+function* rowsOf(store: Store, table: string, conditions: [sql: string, parameters: object][]): Generator<Row> {
+  for (const [sql, parameters] of conditions) {
+    for (const row of store.iterate<Row>(`SELECT * FROM "${table}" WHERE ${sql}`, parameters)) {
+      const columns = Object.entries(row).filter(([column]) => !CREDENTIAL.test(column));
+      yield Object.fromEntries(columns.map(([column, value]) => [column, readable(column, value)]));
+    }
+  }
+}
+
+function* samplesOf(store: Store, id: number): Generator<Row> {
+  const sql = 'SELECT DISTINCT measure, utc_day AS day FROM visible_packs WHERE participant_id = ? ORDER BY 1, 2';
+  for (const { measure, day } of store.all<{ measure: Measure; day: Day }>(sql, id)) {
+    for (const { source, start, end, label, values } of rawSamples(store, id, measure, {
+      from: day * DAY,
+      to: (day + 1) * DAY,
+    })) {
+      const named = MEASURES[measure].columns.map(([name], index) => [name, values[index]]);
+      yield { measure, source, start: isoTime(start), end: isoTime(end), label, ...Object.fromEntries(named) };
+    }
+  }
+}
+
+/** Every row that an erasure would remove, by table, and what the audit log says of them. */
+function sectionsOf(store: Store, id: number): [name: string, rows: Iterable<Row>][] {
+  const conditions = new Map<string, [string, object][]>([['audit', [['subject_id = :id', { id }]]]]);
+  const add = (table: string, sql: string, parameters: object) =>
+    conditions.set(table, [...(conditions.get(table) ?? []), [sql, parameters]]);
+  for (const { table, theirs } of personalTables(store)) add(table, theirs, { id });
+  for (const { phone } of numbersOf(store, id).filter(({ shared }) => !shared))
+    for (const { table, theirs } of numberedTables(store)) add(table, theirs, { phone });
+  return Array.from(conditions, ([table, ofTable]) =>
+    table === 'sample_packs' ? ['samples', samplesOf(store, id)] : [table, rowsOf(store, table, ofTable)],
+  );
+}
+
+export const personalExportJob = defineJob(
+  'rights.export',
+  async ({ code, path, actor }: { code: string; path: string; actor: Actor }, { store, now, progress }) => {
+    const checkErasures = watchErasures(store);
+    const person = requirePerson({ store, now, actor }, code);
+    let rows = 0;
+    function* json() {
+      yield `{"participant": ${JSON.stringify(person.code)}, "exported": "${isoTime(now)}"`;
+      for (const [name, section] of sectionsOf(store, person.id)) {
+        yield `,\n"${name}": [`;
+        const first = rows;
+        for (const row of section) {
+          progress(`Exporting ${name}`);
+          yield `${rows++ > first ? ',' : ''}\n  ${JSON.stringify(row)}`;
+        }
+        yield ']';
+      }
+      yield '}\n';
+    }
+    await writeWhole(path, async (partial) => {
+      await store.snapshot(() => pipeline(json, createWriteStream(partial, { mode: 0o600 })));
+      checkErasures();
+    });
+    audit({ store, now, actor }, 'participant.exported', person.id, { rows });
+    return { rows };
+  },
+);

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { FileHandle, ParticipantCode } from '../../common/schemas.ts';
+import { RESEARCHERS, type Acting } from '../../rpc/actor.ts';
+import type { Host } from '../../rpc/host.ts';
+import { procedure } from '../../rpc/procedure.ts';
+import { audit } from '../../study/audit.ts';
+import { setStatus } from '../../study/participants.ts';
+import { requirePerson } from '../../study/people.ts';
+import { remember } from '../memory.ts';
+import { outsideOf } from '../outside.ts';
+import { beginErasure, finishErasures, pendingErasure } from './erasure.ts';
+import { personalExportJob } from './personal-export.ts';
+import { retentionJob, setRetention } from './retention.ts';
+
+type Context = Acting & { host: Host };
+
+function finishing({ host, store, actor }: Context, erased: number, beyondReach: string[]) {
+  return host.jobs.startSeries('Erasing', actor, async (run) => {
+    const problems = await finishErasures(outsideOf(host, store), run);
+    return { erased, pending: pendingErasure(store), problems, beyondReach };
+  });
+}
+
+function erase(context: Context, codes: string[]) {
+  const people = new Map(codes.map((code) => requirePerson(context, code)).map((person) => [person.id, person]));
+  return finishing(context, people.size, beginErasure(context, [...people.values()]));
+}
+
+export const rightsProcedures = {
+  export: procedure(RESEARCHERS)
+    .input(z.object({ id: ParticipantCode, file: FileHandle }))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(
+        personalExportJob,
+        { code: input.id, path: host.files.resolve(input.file).path, actor },
+        "Exporting a person's data",
+        actor,
+      ),
+    ),
+
+  /** The rows go at once. The job clears the rest, and the engine finishes what it cannot reach now. */
+  erase: procedure(RESEARCHERS)
+    .input(z.object({ ids: z.array(ParticipantCode).min(1).max(100) }))
+    .handler(({ input, context }) => erase(context, input.ids)),
+
+  retryErasures: procedure(RESEARCHERS).handler(({ context }) => finishing(context, 0, [])),
+
+  withdraw: procedure(RESEARCHERS)
+    .input(z.object({ id: ParticipantCode, data: z.enum(['keep', 'erase']) }))
+    .handler(({ input: { id, data }, context }) => {
+      const { store, host, actor } = context;
+      const person = requirePerson(context, id);
+      store.write(
+        () => {
+          setStatus(context, person, 'withdrawn');
+          audit(context, 'withdrawal.recorded', person.id, { data });
+        },
+        { durable: true },
+      );
+      if (data === 'erase') return erase(context, [id]);
+      remember(store);
+      context.engine.wake();
+      return host.jobs.startSeries('Withdrawing', actor, async () => ({
+        erased: 0,
+        pending: [] as string[],
+        problems: [] as string[],
+        beyondReach: [] as string[],
+      }));
+    }),
+
+  setLocationRetention: procedure(RESEARCHERS)
+    .input(z.object({ days: z.int().min(1, 'Keep locations for at least one day.').max(36_500).nullable() }))
+    .handler(({ input: { days }, context }) => {
+      setRetention(context.store, days);
+      audit(context, 'retention.changed', undefined, { days: days ?? 'no limit' });
+      return context.host.jobs.start(retentionJob, undefined, 'Removing old locations', context.actor);
+    }),
+};

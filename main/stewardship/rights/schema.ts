@@ -1,0 +1,97 @@
+import type { Store } from '../../store/store.ts';
+
+/** Tables with nobody's rows in them. Those in which a person can be mentioned are also in MENTIONS. */
+const SHARED_TABLES = new Set([
+  'allocation_sequences',
+  'audit',
+  'batches',
+  'engine_lease',
+  'erased',
+  'erasure_tasks',
+  'imports',
+  'migrations',
+  'protocol_versions',
+  'segments',
+  'settings',
+  'stage_cursors',
+  'study',
+  'table_mappings',
+  'trackers',
+]);
+
+/** Text that staff or files supply, in which a person's id, name or number can turn up. */
+export const MENTIONS: Record<string, string[]> = {
+  batches: ['template'],
+  flags: ['reason'],
+  imports: ['name', 'report'],
+  protocol_versions: ['note'],
+  segments: ['name', 'filter'],
+  table_mappings: ['name'],
+};
+
+/** Rows that no foreign key can reach. */
+const ROOTS = { participant_keys: 'id = :id', participant_search: 'rowid = :id' };
+
+export const tableNames = (store: Store): string[] =>
+  store.column(
+    "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type IN ('table', 'virtual') AND name NOT GLOB 'sqlite_*' ORDER BY name",
+  );
+
+export const columnsOf = (store: Store, table: string): string[] =>
+  store.column('SELECT name FROM pragma_table_info(?)', table);
+
+export const searchIndexes = (store: Store): string[] =>
+  store.column("SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'");
+
+/** The conditions under which a row goes with a person's key. A table cannot be reached through itself. */
+function linksOf(store: Store, table: string, visited: string[] = []): string[] {
+  if (table in ROOTS) return [ROOTS[table as keyof typeof ROOTS]];
+  const links = store.all<{ parent: string; own: string; theirs: string }>(
+    `SELECT "table" AS parent, group_concat('"' || "from" || '"' ORDER BY seq) AS own,
+            coalesce(group_concat('"' || "to" || '"' ORDER BY seq),
+                     (SELECT group_concat('"' || name || '"' ORDER BY pk) FROM pragma_table_info("table") WHERE pk)) AS theirs
+     FROM pragma_foreign_key_list(?) WHERE on_delete = 'CASCADE' GROUP BY id`,
+    table,
+  );
+  return links
+    .filter(({ parent }) => ![table, ...visited].includes(parent))
+    .flatMap(({ parent, own, theirs }) =>
+      linksOf(store, parent, [table, ...visited]).map(
+        (link) => `(${own}) IN (SELECT ${theirs} FROM "${parent}" WHERE ${link})`,
+      ),
+    );
+}
+
+/** Every table whose rows go with a person, and the condition, on `:id`, that finds them. */
+export const personalTables = (store: Store) =>
+  tableNames(store)
+    .map((table) => ({ table, theirs: linksOf(store, table).join(' OR ') }))
+    .filter(({ theirs }) => theirs);
+
+/** Tables that know people by a `phone` column, and the condition, on `:phone`, for rows that are filed under nobody. */
+export const numberedTables = (store: Store) =>
+  tableNames(store)
+    .map((table) => ({ table, columns: columnsOf(store, table) }))
+    .filter(({ columns }) => columns.includes('phone'))
+    .map(({ table, columns }) => ({
+      table,
+      theirs: columns.includes('participant_id') ? 'phone = :phone AND participant_id IS NULL' : 'phone = :phone',
+    }));
+
+/** Every number that a person is known by, and whether another participant has it now. */
+export function numbersOf(store: Store, id: number): { phone: string; shared: boolean }[] {
+  const numbers = personalTables(store)
+    .filter(({ table }) => columnsOf(store, table).includes('phone'))
+    .flatMap(({ table, theirs }) =>
+      store.column<string>(`SELECT phone FROM "${table}" WHERE (${theirs}) AND phone IS NOT NULL`, { id }),
+    );
+  const isShared = (phone: string) =>
+    store.value('SELECT 1 FROM identities WHERE phone = ? AND participant_id != ?', phone, id);
+  return [...new Set(numbers)].map((phone) => ({ phone, shared: Boolean(isShared(phone)) }));
+}
+
+/** Tables that erasure does not reach, and that are not declared to hold nobody's rows. */
+export function uncoveredTables(store: Store): string[] {
+  const covered = new Set([...personalTables(store), ...numberedTables(store)].map(({ table }) => table));
+  return tableNames(store).filter((table) => !covered.has(table) && !SHARED_TABLES.has(table));
+}
