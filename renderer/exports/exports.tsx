@@ -79,7 +79,7 @@ export default function Exports() {
                     <Button
                       variant="default"
                       size="compact-sm"
-                      aria-label={`Save ${name} as CSV`}
+                      aria-label={`Save as CSV: ${name}`}
                       disabled={save.isPending}
                       onClick={() => void choose(name)}
                     >

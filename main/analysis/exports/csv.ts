@@ -1,4 +1,4 @@
-import { stringify } from 'csv-stringify/sync';
+import { csvFormatRows } from 'd3-dsv';
 import { inert } from '../../common/spreadsheet.ts';
 import { formatCount } from '../../common/words.ts';
 import type { JobEnvironment } from '../../jobs/job.ts';
@@ -23,7 +23,8 @@ export function sheetOf(acting: Acting, table: ExportTable, identified: boolean,
   return { name: table.name, description: table.description, columns, rows: () => table.rows(acting, ids) };
 }
 
-const lines = (records: Cell[][]) => stringify(records, { cast: { string: inert } });
+const written = (cell: Cell) => (typeof cell === 'string' ? inert(cell) : String(cell ?? ''));
+const lines = (records: Cell[][]) => `${csvFormatRows(records.map((cells) => cells.map(written)))}\n`;
 
 /** Batches of a sheet's rows, as lists of cells. `tally.rows` counts those produced so far. */
 export function* batchesOf(sheet: Sheet, progress: JobEnvironment['progress'], tally = { rows: 0 }) {
