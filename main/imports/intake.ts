@@ -1,13 +1,15 @@
 import { UserError } from '../common/errors.ts';
-import { DATA_KIND_LABELS, MEASURES, type DataKind, type Sample } from '../common/measures.ts';
+import { DATA_KIND_LABELS, MEASURES, type DataKind } from '../common/measures.ts';
 import { ParticipantCode } from '../common/schemas.ts';
 import { DAY, LocalTime, type Day, type Instant } from '../common/time.ts';
 import { countOf, quoted } from '../common/words.ts';
 import type { Acting } from '../rpc/actor.ts';
+import { wasErased } from '../study/erased.ts';
 import { addParticipant, reserveId } from '../study/participants.ts';
 import { canSee, personByCode, personById } from '../study/people.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { beginImport, otherOwnerOf, recordFile, revealImport } from './ledger.ts';
+import { impossibleValue } from './possible.ts';
 import type { PersonSink, Sink } from './reader.ts';
 import { addBadRow, describeBadRow, type FailedFile, type ImportReport } from './report.ts';
 import { RecordWriter } from './writer.ts';
@@ -43,20 +45,6 @@ const TOO_EARLY: LeftOut = {
   reason: `From more than ${DAYS_KEPT_BEFORE_START} days before the participant's start`,
   remedy: 'allDates',
 };
-
-function impossibleValue({ measure, start, end, values }: Sample): string | undefined {
-  const { label, columns, required } = MEASURES[measure];
-  if (!(end >= start)) return `${label}: it ends before it starts, or has no end.`;
-  if (measure === 'location' && values[0] === 0 && values[1] === 0)
-    return `${label}: 0, 0 is what a phone writes when it has no position.`;
-  for (let index = 0; index < columns.length; index++) {
-    const column = columns[index]!;
-    const value = values[index] ?? NaN;
-    if (value < column[1] || value > column[2] || (index < required && Number.isNaN(value)))
-      return `${label}: ${Number.isNaN(value) ? 'a blank' : value} is not a possible value for ${column[0]}.`;
-  }
-  return undefined;
-}
 
 /** A file being read. It is `personal` once it has given its owner something that two people would not share, as they might a month of zeros. */
 type FileState = { name: string; gave: boolean; personal?: Subject; fingerprint?: string };
@@ -190,6 +178,8 @@ export class Intake {
     const subject: Subject = { code, local, keepFrom, first: Infinity, last: -Infinity };
     if (participant !== undefined && code.toLowerCase() !== participant.toLowerCase()) {
       subject.refusal = { reason: `For ids other than ${quoted(participant)}` };
+    } else if (!found && wasErased(store, 'code', code)) {
+      subject.refusal = { reason: 'For people who were erased' };
     } else if (person?.status === 'withdrawn') {
       subject.refusal = { reason: 'For people who have withdrawn' };
     } else if (!ParticipantCode.safeParse(code).success) {

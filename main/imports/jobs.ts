@@ -5,6 +5,8 @@ import type { Actor } from '../rpc/actor.ts';
 import type { GrantedFile } from '../rpc/files.ts';
 import { Intake, type IntakeOptions } from './intake.ts';
 import { abandonedImports, clearImport, hideImport } from './ledger.ts';
+import { mappedTable } from './mapping/reader.ts';
+import { savedMappings } from './mapping/saved.ts';
 import { UnknownFormat, Walk } from './read.ts';
 import { eventLog } from './readers/event-log.ts';
 import { READERS } from './readers/index.ts';
@@ -29,7 +31,7 @@ async function importOne(
 ): Promise<ImportOutcome> {
   const { name, owner } = granted;
   // Naming a tracker says that the table is an event log, whatever else it holds.
-  const readers = [...READERS, ...(options.tracker ? [eventLog] : [])];
+  const readers = [...savedMappings(store).map(mappedTable), ...READERS, ...(options.tracker ? [eventLog] : [])];
   for (let skip: FailedFile[] = []; ;) {
     const intake = new Intake({ store, actor, now }, name, { ...options, owner });
     try {

@@ -3,6 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { UserError } from '../common/errors.ts';
+import { formatCount } from '../common/words.ts';
 import type { GrantedFile } from '../rpc/files.ts';
 
 /** A file on disk or inside a zip. It can be read any number of times. */
@@ -35,6 +36,16 @@ export async function headOf(file: SourceFile): Promise<Buffer> {
     if ((length += (chunk as Buffer).length) >= HEAD_BYTES) break;
   }
   return Buffer.concat(chunks).subarray(0, HEAD_BYTES);
+}
+
+/** For formats that cannot be streamed. */
+export async function contentOf(file: SourceFile, maxMegabytes: number): Promise<Buffer<ArrayBuffer>> {
+  if (file.size > maxMegabytes * 2 ** 20)
+    throw new UserError(`${file.name} is over the limit of ${formatCount(maxMegabytes)} MB for its format.`);
+  const content = Buffer.alloc(file.size);
+  let length = 0;
+  for await (const chunk of (await file.open()) as AsyncIterable<Buffer>) length += chunk.copy(content, length);
+  return content;
 }
 
 export const isZip = (head: Buffer): boolean => head.toString('latin1', 0, 2) === 'PK' && head[2]! < 9;

@@ -1,9 +1,8 @@
 import { pipeline, Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { createInflateRaw } from 'node:zlib';
 import yauzl from 'yauzl';
 import { messageOf, UserError } from '../common/errors.ts';
-import { CHUNK_BYTES, damagedFile, isSystemLitter, MAX_FILES, type SourceFile } from './source-files.ts';
+import { CHUNK_BYTES, contentOf, damagedFile, isSystemLitter, MAX_FILES, type SourceFile } from './source-files.ts';
 
 const [MB, GB] = [2 ** 20, 2 ** 30];
 const MAX_NESTING = 4;
@@ -60,7 +59,7 @@ export async function openZip(file: SourceFile, nesting: number): Promise<{ file
   try {
     zip = await (path
       ? yauzl.openPromise(path, { autoClose: false })
-      : yauzl.fromBufferPromise(await buffer(await file.open())));
+      : yauzl.fromBufferPromise(await contentOf(file, Infinity)));
     if (zip.entryCount > MAX_FILES) throw new BadZip(`${name} is over the limit of 500,000 files.`);
     const files: SourceFile[] = [];
     let total = 0;

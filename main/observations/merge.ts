@@ -82,6 +82,18 @@ function amountsByInterval(sorted: StoredSample[]): Sample[] {
   return merged;
 }
 
+/** The largest of a day's totals. One source's totals with different labels are parts, as Fitbit's levels of activity are. */
+function dayTotal(totals: Sample[]): Sample {
+  const largestOf = (samples: Sample[]) => largest(samples, ({ values }) => values[0]!);
+  return largestOf(
+    bySource(totals).map((ofSource) => ({
+      ...ofSource[0]!,
+      label: undefined,
+      values: [amountOf(groups(ofSource, ({ label }) => label).map(largestOf))],
+    })),
+  );
+}
+
 function mergeAmounts(sorted: StoredSample[], dayOf: DayOf): Sample[] {
   const chosen = chooseAccounts(sorted, dayOf, (accounts) => {
     const [detail = [], totals] = [
@@ -90,14 +102,14 @@ function mergeAmounts(sorted: StoredSample[], dayOf: DayOf): Sample[] {
     ];
     if (!totals) return detail;
     // The app's own total is what its user saw, so detail that adds up to more is wrong.
-    const total = largest(totals, ({ values }) => values[0]!).values[0]!;
+    const total = dayTotal(totals).values[0]!;
     return amountOf(amountsByInterval(detail)) > total * 1.0001 ? totals : [...detail, ...totals];
   });
   const merged = amountsByInterval(chosen.filter((sample) => !isWholeDay(sample)));
   const totals = Map.groupBy(chosen.filter(isWholeDay), dayOf);
   const detail = Map.groupBy(totals.size > 0 ? merged : [], dayOf);
   for (const [day, ofDay] of totals) {
-    const total = largest(ofDay, ({ values }) => values[0]!);
+    const total = dayTotal(ofDay);
     const rest = total.values[0]! - amountOf(detail.get(day) ?? []);
     if (rest > 1e-6 || !detail.has(day)) merged.push({ ...total, values: [rest] });
   }

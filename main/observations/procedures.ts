@@ -1,9 +1,12 @@
 import { z } from 'zod';
-import { ParticipantCode } from '../common/schemas.ts';
+import { DATA_KINDS } from '../common/measures.ts';
+import { ParticipantFilter } from '../common/participants.ts';
+import { IsoDay, ParticipantCode } from '../common/schemas.ts';
 import { isoDate } from '../common/time.ts';
 import { STAFF } from '../rpc/actor.ts';
 import { procedure } from '../rpc/procedure.ts';
 import { requirePerson } from '../study/people.ts';
+import { coverageOf } from './coverage.ts';
 import { dailyOf } from './daily.ts';
 
 const observationProcedures = {
@@ -15,6 +18,20 @@ const observationProcedures = {
         ...value,
       })),
     ),
+
+  /** Without `until`, it ends on the last day on which anyone shown has this kind of data. */
+  coverage: procedure(STAFF)
+    .input(
+      z.object({
+        kind: z.enum(DATA_KINDS),
+        filter: ParticipantFilter.default({}),
+        until: IsoDay.optional(),
+        days: z.int().min(1).max(366).default(42),
+        offset: z.int().min(0).default(0),
+        limit: z.int().min(1).max(200).default(25),
+      }),
+    )
+    .handler(({ input, context }) => context.store.read(() => coverageOf(context, input))),
 };
 
 export const observationRoutes = { observations: observationProcedures };

@@ -1,39 +1,114 @@
 import type { Command } from 'commander';
 import { UserError } from '../../common/errors.ts';
+import { MAPPED_FIELDS, type Mapping } from '../../common/mapping.ts';
 import { countOf, countOfPeople, formatCount } from '../../common/words.ts';
 import type { IntakeOptions } from '../../imports/intake.ts';
 import type { ImportOutcome } from '../../imports/jobs.ts';
+import type { Match } from '../../imports/matching.ts';
 import type { Conventions } from '../../imports/tables/conventions.ts';
 import { inStudy } from '../session.ts';
 import { badRowLines, withTableOptions } from '../table-options.ts';
 
 const REMEDIES = { enroll: ' (add --enroll to take them)', allDates: ' (add --all-dates to take them)' };
+const UNREAD_FILES_PRINTED = 5;
 
-function reportLines({ name, report }: ImportOutcome): string[] {
+function reportLines({ name, report, importId }: ImportOutcome): string[] {
   if (!report) return [];
+  const unread = report.unreadFiles;
   return [
-    `${name}: took ${countOf(report.taken, 'record')} for ${countOfPeople(report.participants)}; ${formatCount(report.alreadyThere)} already there.`,
+    `${name}: took ${countOf(report.taken, 'record')} for ${countOfPeople(report.participants)}; ${formatCount(report.alreadyThere)} already there. This is import ${importId}.`,
     ...(report.enrolled > 0 ? [`  Enrolled ${countOfPeople(report.enrolled)}.`] : []),
     ...report.leftOut.map(
       ({ reason, count, remedy }) => `  Left out ${formatCount(count)}: ${reason}${remedy ? REMEDIES[remedy] : ''}`,
     ),
+    ...(unread.length > 0
+      ? [
+          `  Not in a known format: ${unread.slice(0, UNREAD_FILES_PRINTED).join(', ')}${unread.length > UNREAD_FILES_PRINTED ? ' and more' : ''}`,
+        ]
+      : []),
     ...badRowLines(report),
   ];
 }
 
+const matchLine = ({ name, participant, note }: Match) =>
+  `${name}: ${participant ?? 'nobody, unless it has ids inside'}${note ? ` (${note})` : ''}`;
+
+type ImportFlags = IntakeOptions & Conventions & { dryRun?: boolean };
+type MappingFlags = Conventions & {
+  time?: string;
+  clock?: string;
+  end?: string;
+  id?: string;
+  zone?: string;
+  value?: string[];
+  save?: string;
+};
+
+function mappingFrom({ id, value = [], save: _, ...columns }: MappingFlags): Mapping {
+  const values = value.map((text) => {
+    const [, column, field, unit] = /^(.+)=([a-z_]+)(?::(.+))?$/.exec(text) ?? [];
+    if (!column) throw new UserError('Write each --value as COLUMN=MEANING or COLUMN=MEANING:UNIT.');
+    return { column, field, unit };
+  });
+  return { ...columns, participant: id, values } as Mapping;
+}
+
 export function importCommands(program: Command): void {
   withTableOptions(program.command('import <paths...>'))
-    .description('import phone exports and event logs: files, folders and zips')
-    .option('--participant <id>', 'whose data it is, where the file does not say')
+    .description('import phone exports and logs: files, zips, and folders for one person or a cohort')
+    .option('--participant <id>', 'whose data it is, where neither the file nor its name says')
     .option('--tracker <name>', 'the tracker that an event log goes into')
     .option('--enroll', 'enrol ids that are not in the study yet')
     .option('--all-dates', "keep data from long before a person's start")
+    .option('--dry-run', 'show whose each file would be, and write nothing')
     .action(
-      inStudy(async ({ api, file, finish, print }, paths: string[], options: IntakeOptions & Conventions) => {
-        const outcomes = await finish(api.imports.start({ files: paths.map(file), ...options }));
-        if (outcomes.some(({ report }) => report)) print({ imports: outcomes }, outcomes.flatMap(reportLines));
-        const errors = outcomes.flatMap(({ error }) => error ?? []);
+      inStudy(async ({ api, file, finish, print }, paths: string[], { dryRun, ...options }: ImportFlags) => {
+        const files = paths.map(file);
+        const { participant, enroll } = options;
+        const matches: Match[] =
+          participant === undefined
+            ? await finish(api.imports.match({ files, enroll }))
+            : paths.map((name, index) => ({ file: index, name, participant }));
+        if (dryRun) return print({ matches }, matches.map(matchLine));
+
+        const jobs = await api.imports.startMatched({
+          ...options,
+          matches: matches.map((match) => ({ ...match, file: files[match.file]! })),
+        });
+        const outcomes = (await Promise.all(jobs.map((job) => finish(Promise.resolve(job))))).flat();
+        const matched = participant === undefined ? matches.filter((match) => match.participant ?? match.note) : [];
+        if (outcomes.some(({ report }) => report))
+          print({ imports: outcomes, matches }, [...matched.map(matchLine), ...outcomes.flatMap(reportLines)]);
+        const errors = outcomes.flatMap(
+          ({ error, report }) => error ?? report!.failedFiles.map(({ reason }) => reason),
+        );
         if (errors.length > 0) throw new UserError(errors.join('\n'));
+      }),
+    );
+
+  withTableOptions(program.command('mapping <table>'))
+    .description('say what the columns of any other table mean; it previews, and with --save keeps the mapping')
+    .option('--time <column>', 'the date, or the date and time')
+    .option('--clock <column>', 'the time of day, where it has its own column')
+    .option('--end <column>', 'when a row ends')
+    .option('--id <column>', 'the participant id')
+    .option('--zone <zone>', "the zone of the times, if not each person's own")
+    .option('--value <column=meaning:unit...>', `meanings: ${Object.keys(MAPPED_FIELDS).join(', ')}`)
+    .option('--save <name>', 'use it for every table with these columns; the name becomes the source')
+    .action(
+      inStudy(async ({ api, file, finish, print }, path: string, flags: MappingFlags) => {
+        const mapping = (flags.time ?? flags.value ?? flags.save) ? mappingFrom(flags) : undefined;
+        const shown = await finish(api.imports.mapTable({ file: file(path), mapping, saveAs: flags.save }));
+        print(shown, [
+          `Columns: ${shown.columns.join(', ')}`,
+          ...shown.records.map(
+            ({ participant = '', time, what, value }) => `  ${participant} ${time}  ${what}: ${value}`,
+          ),
+          ...shown.problems.map((problem) => `  Bad row. ${problem}`),
+          shown.savedAs
+            ? `The saved mapping for these columns is "${shown.savedAs}".`
+            : 'Nothing is saved. Give --time, --value and --save to keep a mapping.',
+        ]);
       }),
     );
 }

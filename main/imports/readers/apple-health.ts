@@ -1,25 +1,36 @@
-import { decode, type Attributes } from 'saxen';
+import type { Attributes } from 'saxen';
 import { MEALS, type Measure, type Sample } from '../../common/measures.ts';
 import { HOUR, MINUTE } from '../../common/time.ts';
+import { GRAMS, KCAL, KILOGRAMS, METRES, MINUTES, type Units } from '../../common/units.ts';
 import { mealFrom } from '../../observations/samples.ts';
 import type { Reader, Sink } from '../reader.ts';
-import { readXml, type XmlHandlers } from './xml.ts';
+import { fix, numberFrom, UNUSED_KIND, workout } from './records.ts';
+import { readXml, textOf, type XmlHandlers } from './xml.ts';
 
-type Units = Record<string, number>;
-const METRES: Units = { m: 1, km: 1000, mi: 1609.344, yd: 0.9144, ft: 0.3048, cm: 0.01 };
-const KCAL: Units = { kcal: 1, Cal: 1, kJ: 1 / 4.184, J: 1 / 4184, cal: 0.001 };
-const MINUTES: Units = { min: 1, s: 1 / 60, sec: 1 / 60, hr: 60 };
+const ENERGY: Units = { ...KCAL, Cal: 1, J: KCAL.kJ / 1000, cal: 0.001 };
+const TIME: Units = { ...MINUTES, sec: MINUTES.s };
+const RATE: Units = { 'count/min': 1, 'count/s': 60 };
 
 const QUANTITY = 'HKQuantityTypeIdentifier';
-const QUANTITIES = new Map<string, [Measure, Units]>([
-  [`${QUANTITY}StepCount`, ['steps', { count: 1 }]],
-  [`${QUANTITY}DistanceWalkingRunning`, ['distance', METRES]],
-  [`${QUANTITY}AppleExerciseTime`, ['active_minutes', MINUTES]],
-  [`${QUANTITY}ActiveEnergyBurned`, ['active_energy', KCAL]],
-  [`${QUANTITY}HeartRate`, ['heart_rate', { 'count/min': 1, 'count/s': 60 }]],
-  [`${QUANTITY}BodyMass`, ['weight', { kg: 1, g: 0.001, lb: 0.45359237, st: 6.35029318 }]],
-  [`${QUANTITY}DietaryEnergyConsumed`, ['food', KCAL]],
-]);
+/** Each nutrient is a record of its own, and fills one column of a food sample. */
+const QUANTITIES = new Map(
+  Object.entries<[measure: Measure, units: Units, column?: number]>({
+    StepCount: ['steps', { count: 1 }],
+    DistanceWalkingRunning: ['distance', METRES],
+    AppleExerciseTime: ['active_minutes', TIME],
+    ActiveEnergyBurned: ['active_energy', ENERGY],
+    HeartRate: ['heart_rate', RATE],
+    RestingHeartRate: ['resting_heart_rate', RATE],
+    BodyMass: ['weight', KILOGRAMS],
+    DietaryEnergyConsumed: ['food', ENERGY],
+    DietaryProtein: ['food', GRAMS, 2],
+    DietaryFatTotal: ['food', GRAMS, 3],
+    DietaryCarbohydrates: ['food', GRAMS, 4],
+    DietaryFiber: ['food', GRAMS, 5],
+    DietarySugar: ['food', GRAMS, 6],
+    DietarySodium: ['food', { mg: 1, g: 1000, mcg: 0.001 }, 7],
+  }).map(([type, quantity]) => [QUANTITY + type, quantity]),
+);
 
 const SLEEP_STAGES = new Map(
   Object.entries({
@@ -33,66 +44,66 @@ const SLEEP_STAGES = new Map(
   }).map(([value, stage]) => [`HKCategoryValueSleepAnalysis${value}`, stage]),
 );
 
-const DATE = /^(\d{4})-?(\d\d)-?(\d\d) ?(\d\d):?(\d\d):?(\d\d) ?([+-])(\d\d):?(\d\d)$/;
+const COMPACT_DATE = /^(\d{4})-?(\d\d)-?(\d\d)[ T]?(\d\d):?(\d\d):?(\d\d) ?([+-]\d\d):?(\d\d)$/;
+const ZERO = '0'.charCodeAt(0);
 
-/** The offset is the phone's at export, so only the instant is meaningful. */
-function instantOf(text = ''): number {
-  const parts = DATE.exec(text);
-  if (!parts) return NaN;
-  const offset = (parts[7] === '-' ? -1 : 1) * (+parts[8]! * HOUR + +parts[9]! * MINUTE);
-  return Date.UTC(+parts[1]!, +parts[2]! - 1, +parts[3]!, +parts[4]!, +parts[5]!, +parts[6]!) - offset;
+function twoDigits(text: string, at: number): number {
+  const [tens, ones] = [text.charCodeAt(at) - ZERO, text.charCodeAt(at + 1) - ZERO];
+  return tens >>> 0 < 10 && ones >>> 0 < 10 ? tens * 10 + ones : NaN;
+}
+
+/** Reads `2017-10-09 17:00:00 +0200` by position, for speed. The offset is the phone's at export, so only the instant is meaningful. */
+function instantOf(written = ''): number {
+  const text =
+    written.length === 25 && written[19] === ' ' ? written : written.replace(COMPACT_DATE, '$1-$2-$3 $4:$5:$6 $7$8');
+  const offset = (text[20] === '-' ? -1 : 1) * (twoDigits(text, 21) * HOUR + twoDigits(text, 23) * MINUTE);
+  const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
+  return (
+    Date.UTC(
+      year,
+      twoDigits(text, 5) - 1,
+      twoDigits(text, 8),
+      twoDigits(text, 11),
+      twoDigits(text, 14),
+      twoDigits(text, 17),
+    ) - offset
+  );
 }
 
 const converted = (value: string | undefined, unit: string | undefined, units: Units) =>
-  value ? Number(value) * (units[unit ?? ''] ?? NaN) : NaN;
-const words = (identifier: string) => identifier.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
+  numberFrom(value) * (units[unit ?? ''] ?? NaN);
+const words = (identifier: string) =>
+  textOf(identifier)
+    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+    .toLowerCase();
 
 /** Names the kind of device too, because a renamed watch must still outrank the phone. */
-function sourceOf({ sourceName = 'Apple Health', device = '' }: Attributes): string {
-  const name = decode(sourceName);
-  if (device.includes('model:Watch') && !/watch/i.test(name)) return `${name} (watch)`;
-  return device.includes('model:iPhone') && !/phone/i.test(name) ? `${name} (phone)` : name;
-}
-
-function sampleFrom(measure: Measure, attributes: Attributes, values: number[], label?: string): Sample {
-  return {
-    measure,
-    source: sourceOf(attributes),
-    start: instantOf(attributes.startDate),
-    end: instantOf(attributes.endDate),
-    values,
-    label,
+function sourceNamer(): (attributes: Attributes) => string {
+  let last = { sourceName: '', kind: '', source: '' };
+  return ({ sourceName = 'Apple Health', device = '' }) => {
+    const kind = device.includes('model:Watch') ? 'watch' : device.includes('model:iPhone') ? 'phone' : '';
+    if (sourceName !== last.sourceName || kind !== last.kind) {
+      const name = textOf(sourceName);
+      last = { sourceName, kind, source: name.toLowerCase().includes(kind) ? name : `${name} (${kind})` };
+    }
+    return last.source;
   };
 }
 
-function workoutFrom(attributes: Attributes): Sample {
-  const {
-    workoutActivityType = 'Other',
-    duration,
-    durationUnit,
-    totalEnergyBurned,
-    totalEnergyBurnedUnit,
-    totalDistance,
-    totalDistanceUnit,
-  } = attributes;
-  const values = [
-    converted(duration, durationUnit, MINUTES),
-    converted(totalEnergyBurned, totalEnergyBurnedUnit, KCAL),
-    converted(totalDistance, totalDistanceUnit, METRES),
-  ];
-  const workout = sampleFrom(
-    'workout',
-    attributes,
-    values,
-    words(workoutActivityType.replace('HKWorkoutActivityType', '')),
-  );
-  if (Number.isNaN(values[0])) values[0] = (workout.end - workout.start) / MINUTE;
-  return workout;
+function workoutFrom(source: string, attributes: Attributes): Sample {
+  const total = (name: string, units: Units) => converted(attributes[name], attributes[`${name}Unit`], units);
+  const activity = words((attributes.workoutActivityType ?? 'Other').replace('HKWorkoutActivityType', ''));
+  return workout(source, instantOf(attributes.startDate), instantOf(attributes.endDate), activity, {
+    minutes: total('duration', TIME),
+    kcal: total('totalEnergyBurned', ENERGY),
+    metres: total('totalDistance', METRES),
+  });
 }
 
 function healthData(sink: Sink): XmlHandlers & { finish(): void } {
   const person = sink.person();
-  let workout: Sample | undefined;
+  const sourceOf = sourceNamer();
+  let session: Sample | undefined;
   let food: Sample | undefined;
   let correlation: { name?: string } | undefined;
   // A food's name may stand only on its Correlation, which comes after the record that is counted.
@@ -100,36 +111,65 @@ function healthData(sink: Sink): XmlHandlers & { finish(): void } {
   const foodNames = new Map<string, string>();
   const foodKey = ({ start, values }: Sample) => `${start}:${values[0]}`;
 
+  function sampleFrom(measure: Measure, attributes: Attributes, values: number[], label?: string): Sample {
+    return {
+      measure,
+      source: sourceOf(attributes),
+      start: instantOf(attributes.startDate),
+      end: instantOf(attributes.endDate),
+      values,
+      label,
+    };
+  }
+
   function record(attributes: Attributes) {
-    const { type = '', value, unit } = attributes;
-    const [measure, units] = QUANTITIES.get(type) ?? [];
-    const sample = measure && sampleFrom(measure, attributes, [converted(value, unit, units!)]);
+    const { type = '', value = '', unit } = attributes;
+    const quantity = QUANTITIES.get(type);
+    if (!quantity) {
+      const stage = SLEEP_STAGES.get(value);
+      if (stage) person.sample(sampleFrom('sleep', attributes, [], stage));
+      else if (!correlation) sink.leaveOut(UNUSED_KIND);
+      return;
+    }
+    const [measure, units, column = 0] = quantity;
+    const amount = converted(value, unit, units);
+    const sample = sampleFrom(
+      measure,
+      attributes,
+      column === 0 ? [amount] : [...Array<number>(column).fill(NaN), amount],
+    );
     if (correlation) {
       // Records inside a Correlation repeat at the top level.
-      if (sample && correlation.name) foodNames.set(foodKey(sample), correlation.name);
-    } else if (sample && Number.isNaN(sample.values[0])) {
+      if (column === 0 && correlation.name) foodNames.set(foodKey(sample), correlation.name);
+    } else if (Number.isNaN(amount))
       sink.reject(
-        `A ${words(type.slice(QUANTITY.length))} record has the value "${value}" in "${unit}", which cannot be read.`,
+        `A ${words(type.slice(QUANTITY.length))} record has the value "${textOf(value)}" in "${textOf(unit ?? '')}", which cannot be read.`,
       );
-    } else if (sample) {
-      if (measure === 'food') foods.push((food = sample));
-      else person.sample(sample);
-    } else if (SLEEP_STAGES.has(value!)) {
-      person.sample(sampleFrom('sleep', attributes, [], SLEEP_STAGES.get(value!)));
-    } else {
-      sink.leaveOut('Kinds of record that Kairos does not use');
-    }
+    else if (measure === 'food' && column === 0) foods.push((food = sample));
+    else person.sample(sample);
   }
 
   function metadata({ key, value = '' }: Attributes) {
-    if (key === 'HKFoodType' && food) food.label = decode(value);
-    else if (key === 'HKFoodType' && correlation) correlation.name ??= decode(value);
+    if (key === 'HKFoodType' && food) food.label = textOf(value);
+    else if (key === 'HKFoodType' && correlation) correlation.name ??= textOf(value);
     else if (food && /^(HKFood)?meal$/i.test(key ?? '')) food.values[1] = MEALS.indexOf(mealFrom(value));
   }
 
   function statistics({ type = '', sum, unit }: Attributes) {
-    if (type === `${QUANTITY}ActiveEnergyBurned`) workout!.values[1] = converted(sum, unit, KCAL);
-    else if (type.startsWith(`${QUANTITY}Distance`)) workout!.values[2] = converted(sum, unit, METRES);
+    if (type === `${QUANTITY}ActiveEnergyBurned`) session!.values[1] = converted(sum, unit, ENERGY);
+    else if (type.startsWith(`${QUANTITY}Distance`)) session!.values[2] = converted(sum, unit, METRES);
+  }
+
+  function routePoint({ date, latitude, longitude, horizontalAccuracy }: Attributes) {
+    person.sample(
+      fix(
+        'Apple Health route',
+        instantOf(date),
+        numberFrom(latitude),
+        numberFrom(longitude),
+        numberFrom(horizontalAccuracy),
+      ),
+    );
   }
 
   let activityDepth = 0;
@@ -137,19 +177,20 @@ function healthData(sink: Sink): XmlHandlers & { finish(): void } {
     open(name, attributes) {
       if (name === 'Record') record(attributes());
       else if (name === 'MetadataEntry' && (food || correlation)) metadata(attributes());
+      else if (name === 'Location') routePoint(attributes());
       else if (name === 'Correlation') correlation = {};
-      else if (name === 'Workout') workout = workoutFrom(attributes());
+      else if (name === 'Workout') session = workoutFrom(sourceOf(attributes()), attributes());
       else if (name === 'WorkoutActivity') activityDepth++;
       // Each leg of a workout has statistics of its own.
-      else if (name === 'WorkoutStatistics' && workout && activityDepth === 0) statistics(attributes());
+      else if (name === 'WorkoutStatistics' && session && activityDepth === 0) statistics(attributes());
     },
     close(name) {
       if (name === 'Record') food = undefined;
       else if (name === 'Correlation') correlation = undefined;
       else if (name === 'WorkoutActivity') activityDepth--;
-      else if (name === 'Workout' && workout) {
-        person.sample(workout);
-        workout = undefined;
+      else if (name === 'Workout' && session) {
+        person.sample(session);
+        session = undefined;
       }
     },
     finish() {
@@ -158,8 +199,9 @@ function healthData(sink: Sink): XmlHandlers & { finish(): void } {
   };
 }
 
+/** Routes in files of their own are GPX, and are read as such. */
 export const appleHealth: Reader = {
-  label: 'Apple Health exports',
+  label: 'Apple Health',
   recognise(file, { text }) {
     if (!text.includes('<HealthData') && !text.includes('<!DOCTYPE HealthData')) return undefined;
     return async (sink, { progress }) => {

@@ -1,5 +1,6 @@
 import { MEALS } from '../../common/measures.ts';
 import { DAY, HOUR } from '../../common/time.ts';
+import { KCAL } from '../../common/units.ts';
 import { mealFrom } from '../../observations/samples.ts';
 import type { Sink } from '../reader.ts';
 import { PARTICIPANT_COLUMN } from '../tables/columns.ts';
@@ -35,7 +36,7 @@ export const diaryRows = (sink: Sink, source: string): RowReading<keyof typeof D
     const written = row.written('time', 'date');
     const wall = written.hasClock ? written.wall : Math.floor(written.wall / DAY) * DAY + UNTIMED;
     const at = instantFrom({ ...written, wall }, person.local);
-    const kcal = row.text('kcal') === undefined ? row.number('kilojoules') / 4.184 : row.number('kcal');
+    const kcal = row.text('kcal') === undefined ? row.number('kilojoules') * KCAL.kJ : row.number('kcal');
     // A nutrient that the app derives by subtraction can come out below zero.
     const nutrients = NUTRIENTS.map((nutrient) => Math.max(0, row.number(nutrient)));
     const values = [kcal, MEALS.indexOf(mealFrom(row.text('meal'))), ...nutrients];

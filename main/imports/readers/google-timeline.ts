@@ -63,7 +63,7 @@ const e7Fix = (point: Fix) =>
     numberFrom(point.accuracy ?? point.accuracyMeters),
   );
 
-function readItem(item: Item, person: PersonSink, sink: Sink): void {
+function readItem(item: Item, person: PersonSink, sink: Sink, hasRecords: boolean): void {
   const { placeVisit, activitySegment, position } = item;
   const stay = (span: { start: number; end: number }, values: number[], type?: string) =>
     Number.isNaN(values[0])
@@ -85,7 +85,8 @@ function readItem(item: Item, person: PersonSink, sink: Sink): void {
     stay(spanOf(duration), centre.map(degrees), location?.semanticType);
   } else if (activitySegment) {
     travel(spanOf(activitySegment.duration), activitySegment.distance, activitySegment.activityType);
-    for (const point of activitySegment.simplifiedRawPath?.points ?? []) person.sample(e7Fix(point));
+    // These are a few of the fixes in Records.json, slightly rounded.
+    if (!hasRecords) for (const point of activitySegment.simplifiedRawPath?.points ?? []) person.sample(e7Fix(point));
   } else if (position) {
     const coordinates = coordinatesOf(position.LatLng ?? position.latLng);
     person.sample(fix(SOURCE, instantOf(position.timestamp), ...coordinates, numberFrom(position.accuracyMeters)));
@@ -111,7 +112,8 @@ export const googleTimeline: Reader = {
     if (!looksLikeJson(text) || !isTimeline || text.includes('"timelineEdits"')) return undefined;
     return (sink, { progress }) => {
       const person = sink.person();
-      return readJsonItems<Item>(file, (item) => readItem(item, person, sink), progress);
+      const hasRecords = Boolean(file.near?.('../../Records.json') ?? file.near?.('../../Location History.json'));
+      return readJsonItems<Item>(file, (item) => readItem(item, person, sink, hasRecords), progress);
     };
   },
   advice: ({ name }, { text }) =>

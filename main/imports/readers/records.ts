@@ -1,5 +1,6 @@
 import type { Measure, Sample, TravelMode } from '../../common/measures.ts';
 import { DAY, MINUTE, type Day, type Instant, type LocalTime } from '../../common/time.ts';
+import { ACCELERATION } from '../../common/units.ts';
 
 export const UNUSED_KIND = 'Kinds of record that Kairos does not use';
 
@@ -48,7 +49,9 @@ const TRAVEL_WORDS: [RegExp, TravelMode][] = [
 export const travelModeFrom = (text = ''): TravelMode | undefined =>
   TRAVEL_WORDS.find(([words]) => words.test(text))?.[1];
 
-export const STANDARD_GRAVITY = 9.80665;
-
 /** A phone that is not falling feels about 1 in g, and about 9.8 in m/s². */
-export const accelerationScale = (magnitude: number): number => (magnitude < 3 ? STANDARD_GRAVITY : 1);
+export const accelerationScale = (magnitude: number): number => (magnitude < 3 ? ACCELERATION.g : 1);
+
+/** Other sensors' tables have the accelerometer's columns, so only a name can rule them out. */
+export const isOtherSensor = (path: string): boolean =>
+  /gyro|magnet|rotation|gravity|linear|orientation/i.test(path.split('/').slice(-2).join('/'));

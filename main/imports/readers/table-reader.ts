@@ -62,7 +62,9 @@ export class Cells<Field extends string> {
 
   /** The person whom the row names, or the file's owner where there is no such column. */
   person(sink: Sink, field: Field): PersonSink {
-    const code = this.text(field);
+    // "Nan" is somebody's name, unlike NaN and NA.
+    const written = this.cells[this.#columns[field] ?? -1];
+    const code = written === 'Nan' || written === 'Na' ? written : this.text(field);
     if (!code && this.#columns[field] !== undefined) throw new RowError('The participant id is empty.');
     return sink.person(code);
   }
@@ -77,6 +79,8 @@ export type RowReading<Field extends string> = {
   /** The columns that a spreadsheet may have written in its own way. */
   dates?: Field[];
   numbers?: Field[];
+  /** What is known of them already. */
+  conventions?: Conventions;
   row(cells: Cells<Field>): void;
   end?(): void;
 };
@@ -102,13 +106,21 @@ export async function readRows<Field extends string>(
   options: ReadOptions,
 ): Promise<void> {
   const positions = (fields: Field[] = []) => fields.map((field) => columns[field]);
+  const { dateOrder = reading.conventions?.dateOrder, decimalMark = reading.conventions?.decimalMark } = options;
   const current = new Cells(
     columns,
-    await conventionsOf(table, positions(reading.dates), positions(reading.numbers), options),
+    await conventionsOf(table, positions(reading.dates), positions(reading.numbers), {
+      ...options,
+      dateOrder,
+      decimalMark,
+    }),
   );
   for await (const rows of table.batches()) {
     options.progress();
     for (const row of rows) {
+      // Tables that were pasted together repeat their header.
+      if (row.cells[0] === table.header[0] && row.cells.every((cell, column) => cell === (table.header[column] ?? '')))
+        continue;
       current.cells = row.cells;
       current.line = row.line;
       try {

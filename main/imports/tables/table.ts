@@ -4,6 +4,7 @@ import { CsvError, parse, type Options } from 'csv-parse';
 import { parse as parseText } from 'csv-parse/sync';
 import { messageOf, UserError } from '../../common/errors.ts';
 import { headOf, isWorkbook, type SourceFile } from '../source-files.ts';
+import { columnKey } from './columns.ts';
 
 export type Row = { line: number; cells: string[] };
 
@@ -182,6 +183,15 @@ function openCsv(file: SourceFile, head: Buffer, score: HeaderScore): Table | un
 export async function openTable(file: SourceFile, score: HeaderScore, head?: Buffer): Promise<Table | undefined> {
   head ??= await headOf(file);
   return isWorkbook(head) ? openWorkbook(file, score) : openCsv(file, head, score);
+}
+
+/** The rows of a small table of settings, by column key. */
+export async function recordsIn(file: SourceFile): Promise<Record<string, string | undefined>[]> {
+  const table = await openTable(file, () => 0);
+  const rows = table ? await Array.fromAsync(table.rows()) : [];
+  return rows.map(({ cells }) =>
+    Object.fromEntries(table!.header.map((name, column) => [columnKey(name), cells[column]])),
+  );
 }
 
 /** A row with more cells than the header has slipped, as with an unquoted comma, so none of its cells can be trusted. */

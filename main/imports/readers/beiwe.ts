@@ -1,0 +1,56 @@
+import { median } from 'simple-statistics';
+import { UTC } from '../../common/time.ts';
+import { accelerationScale, fix, isOtherSensor, reading, UNUSED_KIND } from './records.ts';
+import { leavingOut, tableReader } from './table-reader.ts';
+
+const APP = 'Beiwe';
+const AXES = ['x', 'y', 'z'] as const;
+
+export const beiwe = tableReader({
+  label: APP,
+  mentions: /UTC time|question answer options/i,
+  columns: {
+    time: ['timestamp'],
+    utc: ['utc time'],
+    latitude: ['latitude'],
+    longitude: ['longitude'],
+    accuracy: ['accuracy'],
+    x: ['x'],
+    y: ['y'],
+    z: ['z'],
+    options: ['question answer options'],
+  },
+  matches: ({ has, columns }) => (columns.time === 0 && has('utc')) || has('options'),
+  read(sink, { has, table, columns, file }) {
+    if (has('options')) return leavingOut(sink, 'Survey answers and timings, which are not among the measures');
+    const person = sink.person();
+    if (has('latitude', 'longitude')) {
+      return {
+        numbers: ['latitude', 'longitude'],
+        row: (row) =>
+          person.sample(
+            fix(APP, row.instant(UTC, 'time'), row.number('latitude'), row.number('longitude'), row.number('accuracy')),
+            row.line,
+          ),
+      };
+    }
+    if (!has('accuracy', ...AXES) || isOtherSensor(file.name)) return leavingOut(sink, UNUSED_KIND);
+    const magnitudes = table.firstRows
+      .map((cells) => Math.hypot(...AXES.map((axis) => Number(cells[columns[axis]!]?.replace(',', '.')))))
+      .filter(Number.isFinite);
+    const scale = magnitudes.length > 0 ? accelerationScale(median(magnitudes)) : 1;
+    return {
+      numbers: [...AXES],
+      row: (row) =>
+        person.sample(
+          reading(
+            'motion',
+            APP,
+            row.instant(UTC, 'time'),
+            AXES.map((axis) => row.number(axis) * scale),
+          ),
+          row.line,
+        ),
+    };
+  },
+});

@@ -1,0 +1,44 @@
+import { MINUTE, UTC } from '../../common/time.ts';
+import { accountOf } from '../../observations/sources.ts';
+import { tableReader } from './table-reader.ts';
+
+const AMOUNTS = ['steps', 'distance', 'total_energy'] as const;
+
+/** Newer archives repeat their series as tables. A day that the JSON files have too is counted from those. */
+export const fitbitTables = tableReader({
+  label: 'Fitbit',
+  mentions: /^timestamp\W(steps|distance|calories|beats per minute|weight grams)/i,
+  columns: {
+    time: ['timestamp'],
+    steps: ['steps'],
+    distance: ['distance'],
+    total_energy: ['calories'],
+    bpm: ['beats per minute'],
+    grams: ['weight grams'],
+    device: ['data source'],
+  },
+  matches: ({ has, table, file }) =>
+    has('time') &&
+    table.header.length === (has('device') ? 3 : 2) &&
+    [...AMOUNTS, 'bpm' as const, 'grams' as const].some((field) => has(field)) &&
+    (has('device') || has('bpm') || has('grams') || /GoogleData|(steps|distance|calories)_\d{4}-\d\d/.test(file.name)),
+  read(sink, { file }) {
+    const person = sink.person();
+    const isResting = /resting/i.test(file.name.split('/').at(-1)!);
+    return {
+      row(row) {
+        const start = row.instant(UTC, 'time');
+        const source = accountOf('Fitbit', 'table copy', row.text('device'));
+        const add = (measure: 'heart_rate' | 'resting_heart_rate' | 'weight', value: number, offset?: number) =>
+          value > 0 && person.sample({ measure, source, start, end: start, offset, values: [value] }, row.line);
+        for (const measure of AMOUNTS)
+          if (row.text(measure))
+            person.sample({ measure, source, start, end: start + MINUTE, values: [row.number(measure)] }, row.line);
+        // The midnight stamp of a daily figure means a date.
+        if (isResting) add('resting_heart_rate', row.number('bpm'), 0);
+        else add('heart_rate', row.number('bpm'));
+        add('weight', row.number('grams') / 1000);
+      },
+    };
+  },
+});

@@ -1,0 +1,191 @@
+import { basename } from 'node:path';
+import { UserError } from '../../common/errors.ts';
+import { MEALS, type Meal, type Measure } from '../../common/measures.ts';
+import { DAY, dayFromIso, HOUR, MINUTE } from '../../common/time.ts';
+import { KILOGRAMS, METRES } from '../../common/units.ts';
+import { accountOf } from '../../observations/sources.ts';
+import type { PersonSink, Reader, Sink } from '../reader.ts';
+import type { SourceFile } from '../source-files.ts';
+import { readJsonItems } from './json.ts';
+import { numberFrom, reading, UNUSED_KIND, wholeDay, workout } from './records.ts';
+
+const APP = 'Fitbit';
+const MINUTES = accountOf(APP, 'minutes');
+
+type Reading = { dateTime?: string; value?: string | number | { bpm?: number; value?: number } };
+type Exercise = {
+  activityName?: string;
+  startTime?: string;
+  duration?: number;
+  calories?: number;
+  distance?: number;
+  distanceUnit?: string;
+};
+type Sleep = { startTime?: string; endTime?: string; dateOfSleep?: string; minutesAsleep?: number };
+type FoodLog = {
+  logDate?: string;
+  loggedFood?: { name?: string; calories?: number; mealTypeId?: number };
+  nutritionalValues?: Record<string, number>;
+};
+type Weighing = { date?: string; time?: string; weight?: number };
+
+/** `MM/DD/YY HH:MM:SS`, which is UTC though it does not say so. */
+function stampOf(text = ''): number {
+  const parts = /^(\d\d)\/(\d\d)\/(\d\d) (\d\d):(\d\d):(\d\d)$/.exec(text);
+  return parts
+    ? Date.UTC(
+        +parts[3]! + (+parts[3]! < 70 ? 2000 : 1900),
+        +parts[1]! - 1,
+        +parts[2]!,
+        +parts[4]!,
+        +parts[5]!,
+        +parts[6]!,
+      )
+    : NaN;
+}
+
+const localInstant = ({ local }: PersonSink, wall: number) => (Number.isNaN(wall) ? NaN : local.fromWallTime(wall));
+
+type Series = [measure: Measure, scale: number];
+const SERIES = new Map<string, Series>([
+  ['steps', ['steps', 1]],
+  ['distance', ['distance', METRES.cm]],
+  ['calories', ['total_energy', 1]],
+  ['very_active_minutes', ['active_minutes', 1]],
+  ['moderately_active_minutes', ['active_minutes', 1]],
+]);
+
+/** All series have one shape, so the name tells them apart. A renamed one is told by its values, where they allow. */
+function seriesOf({ name }: SourceFile, head: string): Series | undefined {
+  const fileName = basename(name).toLowerCase();
+  const [, original] = /^([a-z_0-9]+)-\d{4}-\d\d-\d\d/.exec(fileName) ?? [];
+  const named =
+    SERIES.get(original ?? '') ??
+    [...SERIES].find(([key]) => new RegExp(`(^|[^a-z])${key}([^a-z]|$)`).test(fileName))?.[1];
+  if (named || /altitude|minutes|zone|oxygen|vo2|swim|temperature/.test(fileName)) return named;
+  const values = Array.from(head.matchAll(/"value"\s*:\s*"?([\d.]+)/g), ([, value]) => Number(value));
+  const [highest, inTens] = [Math.max(0, ...values), values.every((value) => value % 10 === 0)];
+  if (highest === 0) return undefined;
+  if (inTens && highest > 300) return SERIES.get('distance');
+  if (!inTens && highest <= 300 && values.every(Number.isInteger) && /:[0-5][1-9]:00"/.test(head))
+    return SERIES.get('steps');
+  throw new UserError(
+    `${name} is a Fitbit series, and only its name says which. Name it as it was, such as steps-2024-03-01.json.`,
+  );
+}
+
+function readSeries(sink: Sink, file: SourceFile, head: string): (item: Reading) => void {
+  const person = sink.person();
+  const series = seriesOf(file, head);
+  const isDaily =
+    series?.[0] === 'active_minutes' || (head.split('00:00:00"').length > 2 && !/\d (?!00:00:00)\d\d:/.test(head));
+  const intensity = /very|moderately/i.exec(basename(file.name))?.[0].toLowerCase();
+  return ({ dateTime, value }) => {
+    const at = stampOf(dateTime);
+    if (typeof value === 'object') {
+      if (value?.bpm) person.sample(reading('heart_rate', MINUTES, at, [value.bpm]));
+      // A midnight stamp means a date, and a resting heart rate of 0 means that none was measured.
+      else if (value?.value) person.sample(wholeDay('resting_heart_rate', APP, person.local, at / DAY, value.value));
+      else sink.leaveOut(UNUSED_KIND);
+    } else if (!series) sink.leaveOut(UNUSED_KIND);
+    else if (isDaily)
+      person.sample({
+        ...wholeDay(series[0], accountOf(APP, 'daily total'), person.local, at / DAY, numberFrom(value) * series[1]),
+        label: intensity,
+      });
+    else
+      person.sample({
+        measure: series[0],
+        source: MINUTES,
+        start: at,
+        end: at + MINUTE,
+        values: [numberFrom(value) * series[1]],
+      });
+  };
+}
+
+function readExercise(
+  person: PersonSink,
+  { activityName = 'other', startTime, duration = NaN, calories, distance = NaN, distanceUnit = '' }: Exercise,
+) {
+  const start = stampOf(startTime);
+  const scale =
+    { mile: METRES.mi, kilometer: METRES.km, meter: METRES.m, yard: METRES.yd }[
+      distanceUnit.toLowerCase().replace(/s$/, '')
+    ] ?? NaN;
+  person.sample(
+    workout(`${APP} (tracker)`, start, start + duration, activityName, { kcal: calories, metres: distance * scale }),
+  );
+}
+
+function readSleep(person: PersonSink, { startTime, endTime, dateOfSleep = '', minutesAsleep }: Sleep) {
+  const [start, end] = [startTime, endTime].map((time) => localInstant(person, Date.parse(`${time}Z`))) as [
+    number,
+    number,
+  ];
+  // Fitbit dates sleep by waking. Where a day that starts at 18:00 would disagree, as for an evening nap, its date stands.
+  const wakingDay = dayFromIso(dateOfSleep);
+  const agrees = Number.isNaN(wakingDay + start) || person.local.dayOf(start + 6 * HOUR) === wakingDay;
+  const offset = agrees ? undefined : wakingDay * DAY + 12 * HOUR - start;
+  person.sample({
+    measure: 'sleep',
+    source: APP,
+    start,
+    end,
+    offset,
+    values: [numberFrom(minutesAsleep)],
+    label: 'asleep',
+  });
+}
+
+const MEAL_TYPES: Record<number, Meal> = {
+  1: 'breakfast',
+  2: 'snack',
+  3: 'lunch',
+  4: 'snack',
+  5: 'dinner',
+  6: 'snack',
+};
+
+function readFood(person: PersonSink, { logDate = '', loggedFood = {}, nutritionalValues = {} }: FoodLog) {
+  const { name, calories, mealTypeId = 0 } = loggedFood;
+  const at = localInstant(person, Date.parse(logDate) + 12 * HOUR);
+  const nutrients = ['protein', 'fat', 'carbs', 'fiber', 'sugar', 'sodium'].map((key) =>
+    numberFrom(nutritionalValues[key]),
+  );
+  const values = [
+    numberFrom(calories ?? nutritionalValues.calories),
+    MEALS.indexOf(MEAL_TYPES[mealTypeId] ?? 'unknown'),
+    ...nutrients,
+  ];
+  person.sample(reading('food', accountOf(APP, 'servings'), at, values, name));
+}
+
+/** The export gives pounds, whatever the person's settings. */
+function readWeighing(person: PersonSink, { date, time = '12:00:00', weight }: Weighing) {
+  person.sample(
+    reading('weight', MINUTES, localInstant(person, stampOf(`${date} ${time}`)), [numberFrom(weight) * KILOGRAMS.lb]),
+  );
+}
+
+const LOGS: [RegExp, (person: PersonSink, item: object) => void][] = [
+  [/"dateOfSleep"/, readSleep],
+  [/"activityName"/, readExercise],
+  [/"loggedFood"/, readFood],
+  [/"logId"[^}]*"weight"/, readWeighing],
+];
+
+export const fitbit: Reader = {
+  label: APP,
+  recognise(file, { text }) {
+    if (!/^\s*\[/.test(text)) return undefined;
+    const readLog =
+      text.includes('"logId"') || text.includes('"logDate"')
+        ? LOGS.find(([shape]) => shape.test(text))?.[1]
+        : undefined;
+    if (readLog)
+      return (sink, { progress }) => readJsonItems<object>(file, (item) => readLog(sink.person(), item), progress);
+    if (!/"dateTime"\s*:\s*"\d\d\\?\/\d\d\\?\/\d\d /.test(text)) return undefined;
+    return (sink, { progress }) => readJsonItems(file, readSeries(sink, file, text), progress);
+  },
+};

@@ -1,0 +1,162 @@
+import { MEALS, type Measure } from '../../common/measures.ts';
+import { DAY, HOUR, MINUTE, type Day } from '../../common/time.ts';
+import { accountOf, type Account } from '../../observations/sources.ts';
+import type { PersonSink } from '../reader.ts';
+import { UNUSED_KIND, wholeDay, workout } from './records.ts';
+import { leavingOut, tableReader, type Cells, type RowReading } from './table-reader.ts';
+
+const APP = 'Samsung Health';
+const TYPE = /com\.samsung\.s?health\.([a-z_.]+?)(?:\.\d+|\.csv|[^a-z_.]|$)/;
+const MERGED_ROW = -2;
+
+const COLUMNS = {
+  start: ['start_time'],
+  end: ['end_time'],
+  offset: ['time_offset'],
+  day: ['day_time'],
+  steps: ['step_count', 'count'],
+  distance: ['distance'],
+  kcal: ['calorie'],
+  activeTime: ['active_time'],
+  sourceType: ['source_type'],
+  sourceInfo: ['source_info'],
+  device: ['deviceuuid'],
+  heartRate: ['heart_rate'],
+  weight: ['weight'],
+  stage: ['stage'],
+  duration: ['duration'],
+  exercise: ['exercise_type'],
+  meal: ['meal_type'],
+  name: ['name', 'title'],
+  protein: ['protein'],
+  fat: ['total_fat'],
+  carbohydrate: ['carbohydrate'],
+  fibre: ['dietary_fiber'],
+  sugar: ['sugar'],
+  sodium: ['sodium'],
+};
+type Field = keyof typeof COLUMNS;
+type Row = Cells<Field>;
+
+const AMOUNTS: [Measure, Field, number][] = [
+  ['steps', 'steps', 1],
+  ['distance', 'distance', 1],
+  ['active_energy', 'kcal', 1],
+  ['active_minutes', 'activeTime', 1 / MINUTE],
+];
+const NUTRIENTS = ['protein', 'fat', 'carbohydrate', 'fibre', 'sugar', 'sodium'] as const;
+const CONVENTIONS = {
+  dates: ['start', 'end', 'day'],
+  numbers: ['distance', 'kcal', 'heartRate', 'weight'],
+} satisfies Record<string, Field[]>;
+const STAGES: Record<number, string> = { 40001: 'awake', 40002: 'light', 40003: 'deep', 40004: 'rem' };
+const EXERCISES: Record<number, string> = {
+  1001: 'walking',
+  1002: 'running',
+  11007: 'cycling',
+  13001: 'hiking',
+  14001: 'swimming',
+};
+
+/** Times are UTC beside an offset such as UTC+0200, and local beside one in milliseconds. */
+function spanOf(row: Row) {
+  const [, sign, hours, minutes] = /^UTC([+-])(\d\d):?(\d\d)$/.exec(row.text('offset') ?? '') ?? [];
+  const offset = sign ? Number(`${sign}1`) * (Number(hours) * HOUR + Number(minutes) * MINUTE) : row.number('offset');
+  const instant = (field: Field) => {
+    const written = row.written(field);
+    return written.wall - (written.offset ?? (sign ? 0 : offset || 0));
+  };
+  const start = instant('start');
+  return { start, end: row.text('end') ? instant('end') : start, offset: Number.isNaN(offset) ? undefined : offset };
+}
+
+/** A day has a row for each device and one that merges them. Without a marked one, the largest is taken. */
+function dailyTotals(person: PersonSink, account: Account): RowReading<Field> {
+  const best = new Map<Day, { rank: number; values: number[]; line: number }>();
+  return {
+    ...CONVENTIONS,
+    row(row) {
+      const day = Math.floor(row.written('day').wall / DAY);
+      const values = AMOUNTS.map(([, field, scale]) => row.number(field) * scale);
+      const rank =
+        (row.number('sourceType') === MERGED_ROW ? 1e9 : 0) + (values[0] || 0) + (row.text('sourceInfo') ? 0.5 : 0);
+      if (rank > (best.get(day)?.rank ?? -1)) best.set(day, { rank, values, line: row.line });
+    },
+    end() {
+      for (const [day, { values, line }] of best)
+        for (const [index, [measure]] of AMOUNTS.entries())
+          if (!Number.isNaN(values[index]))
+            person.sample(wholeDay(measure, accountOf(APP, account), person.local, day, values[index]!), line);
+    },
+  };
+}
+
+function rowReaders(person: PersonSink): Record<string, ((row: Row) => void) | undefined> {
+  const add = (row: Row, measure: Measure, source: string, values: number[], label?: string) =>
+    person.sample({ measure, source, ...spanOf(row), values, label }, row.line);
+  const food = (account: Account) => (row: Row) => {
+    const meal = row.number('meal') - 100_000;
+    const values = [
+      row.number('kcal'),
+      meal >= 1 ? Math.min(meal, MEALS.length - 1) : 0,
+      ...NUTRIENTS.map((field) => row.number(field)),
+    ];
+    add(row, 'food', accountOf(APP, account), values, row.text('name'));
+  };
+  const minutes = (row: Row) => {
+    for (const [measure, field, scale] of AMOUNTS)
+      if (row.text(field))
+        add(row, measure, accountOf(APP, 'minutes', row.text('device')), [row.number(field) * scale]);
+  };
+  return {
+    pedometer_step_count: minutes,
+    step_count: minutes,
+    heart_rate: (row) => add(row, 'heart_rate', APP, [row.number('heartRate')]),
+    weight: (row) => add(row, 'weight', APP, [row.number('weight')]),
+    sleep: (row) => add(row, 'sleep', accountOf(APP, 'sessions'), [], 'asleep'),
+    sleep_stage: (row) => add(row, 'sleep', APP, [], STAGES[row.number('stage')] ?? 'asleep'),
+    food_intake: food('servings'),
+    nutrition: food('meal totals'),
+    exercise(row) {
+      const { start, end, offset } = spanOf(row);
+      const duration = row.number('duration');
+      const totals = { minutes: duration / MINUTE, kcal: row.number('kcal'), metres: row.number('distance') };
+      person.sample(
+        {
+          ...workout(
+            APP,
+            start,
+            end > start ? end : start + (duration || 0),
+            EXERCISES[row.number('exercise')] ?? 'other',
+            totals,
+          ),
+          offset,
+        },
+        row.line,
+      );
+    },
+  };
+}
+
+const DAILY_ACCOUNTS: Record<string, Account | undefined> = {
+  step_daily_trend: 'daily total',
+  pedometer_day_summary: 'daily summary',
+  'activity.day_summary': 'daily activity',
+};
+
+export const samsungHealth = tableReader({
+  label: APP,
+  mentions: /com\.samsung\.s?health\.|deviceuuid/,
+  columns: COLUMNS,
+  rename: (name) => name.slice(name.lastIndexOf('.') + 1),
+  matches: ({ head, file, has }) =>
+    /^"?com\.samsung\.s?health\./.test(head.text) || (has('device') && TYPE.test(file.name)),
+  read(sink, { head, file }) {
+    const named = head.text.slice(0, 20).includes('com.samsung') ? head.text : file.name.split('/').at(-1)!;
+    const type = TYPE.exec(named)?.[1]!.replace('tracker.', '') ?? '';
+    const account = DAILY_ACCOUNTS[type];
+    if (account) return dailyTotals(sink.person(), account);
+    const row = rowReaders(sink.person())[type];
+    return row ? { ...CONVENTIONS, row } : leavingOut(sink, UNUSED_KIND);
+  },
+});
