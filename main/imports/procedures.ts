@@ -20,6 +20,8 @@ import { Conventions } from './tables/conventions.ts';
 const MAX_FILES = 100_000;
 const MAX_LANES = 4;
 const Files = z.array(FileHandle).min(1).max(MAX_FILES);
+/** A chosen file or folder, or something inside one. */
+const Part = z.object({ file: FileHandle, within: z.string().max(2000).optional() });
 
 const ImportOptions = Conventions.extend({
   participant: ParticipantCode.optional(),
@@ -60,9 +62,7 @@ const importProcedures = {
       ImportOptions.extend({
         matches: z
           .array(
-            z.object({
-              file: FileHandle,
-              within: z.string().max(2000).optional(),
+            Part.extend({
               participant: ParticipantCode.optional(),
             }),
           )
@@ -98,16 +98,15 @@ const importProcedures = {
 
   mapTable: procedure(STAFF)
     .input(
-      z.object({
-        file: FileHandle,
+      Part.extend({
         mapping: Mapping.optional(),
         saveAs: z.string().trim().min(1, 'Give the mapping a name.').max(60).optional(),
       }),
     )
-    .handler(({ input, context: { host, actor } }) =>
+    .handler(async ({ input, context: { host, actor } }) =>
       host.jobs.start(
         mappingJob,
-        { ...input, file: host.files.resolve(input.file), actor },
+        { ...input, file: await partOf(host.files.resolve(input.file), input.within), actor },
         'Reading the table',
         actor,
       ),

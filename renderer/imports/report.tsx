@@ -1,20 +1,17 @@
-import { Button, Group, Stack } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import { DATA_KIND_LABELS, type DataKind } from '../../main/common/measures.ts';
 import { formatCount } from '../../main/common/words.ts';
 import type { ImportReport } from '../../main/imports/report.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { Figure } from '../components/page.tsx';
+import { Problem } from '../components/states.tsx';
 import { BadRows } from '../components/table-reading.tsx';
 
 const REMEDIES = { enroll: 'Enrol them and add these', allDates: 'Add these too' };
 
-export function Report({
-  report,
-  onRemedy,
-}: {
-  report: ImportReport;
-  onRemedy?: (remedy: keyof typeof REMEDIES) => void;
-}) {
+export type Remedy = keyof typeof REMEDIES;
+
+export function Report({ report, onRemedy }: { report: ImportReport; onRemedy?: (remedy: Remedy) => void }) {
   const kinds = Object.entries(report.byKind);
   return (
     <Stack gap="sm">
@@ -63,7 +60,18 @@ export function Report({
           ]}
         />
       )}
+      <Problem
+        error={report.failedFiles
+          .slice(0, 20)
+          .map(({ reason }) => reason)
+          .join('\n')}
+      />
       <BadRows {...report} />
+      {report.unreadFiles.length > 0 && (
+        <Text size="xs" c="dimmed" lineClamp={2}>
+          Not in a known format: {report.unreadFiles.slice(0, 20).join(', ')}
+        </Text>
+      )}
     </Stack>
   );
 }

@@ -55,8 +55,7 @@ export function importer() {
         expect(await study.api.observations.daily({ participant })).toEqual(daily);
         await study.finish(study.api.imports.undo({ id: again.importId }));
       },
-      [Symbol.asyncDispose]: async () =>
-        void (importId && (await study.finish(study.api.imports.undo({ id: importId })))),
+      [Symbol.asyncDispose]: async () => importId && study.finish(study.api.imports.undo({ id: importId })),
     };
   };
 }

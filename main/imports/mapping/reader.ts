@@ -68,7 +68,7 @@ export function mappedTable({ signature, name: source, mapping }: SavedMapping):
           const until = row.text('end') ? row.instant(fileZone ?? local, 'end', 'time') : undefined;
           const endOr = (length: number) =>
             until === undefined ? start + length : until < start && start - until < DAY ? until + DAY : until;
-          const given = new Map(
+          const given = new Map<MappedField, number>(
             [...scales].flatMap(([field, scale]) =>
               field !== 'event' && row.text(field) ? [[field, row.number(field) * scale] as const] : [],
             ),

@@ -54,8 +54,8 @@ function findHeader(rows: string[][], score: HeaderScore) {
   let best = { index: -1, rank: -1, header: [] as string[] };
   for (const [index, row] of rows.slice(0, HEADER_SEARCH_ROWS).entries()) {
     const header = row.map(tidy);
-    // With no known name anywhere, the first of the widest rows is the best guess.
-    const rank = score(header) * 10_000 + header.filter(isFilled).length;
+    // With no known name anywhere, the first of the rows with most words is the best guess.
+    const rank = score(header) * 10_000 + header.filter((cell) => /^[^\d-]/.test(cell)).length + 1 / (index + 2);
     if (rank > best.rank && header.some(isFilled)) best = { index, rank, header };
   }
   return best;

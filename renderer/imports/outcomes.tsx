@@ -1,0 +1,87 @@
+import { Anchor, Button, Group, Modal, Text } from '@mantine/core';
+import { useState } from 'react';
+import { countOf, formatCount } from '../../main/common/words.ts';
+import type { ImportOutcome } from '../../main/imports/jobs.ts';
+import { DataTable, PAGE_SIZE, Pager } from '../components/data-table.tsx';
+import { Section } from '../components/page.tsx';
+import { Problem } from '../components/states.tsx';
+import { Report, type Remedy } from './report.tsx';
+
+type Props = {
+  outcomes: ImportOutcome[];
+  onRemedy: (name: string, remedy: Remedy) => void;
+  onMap: (name: string) => void;
+};
+
+function Outcome({
+  outcome: { name, report, error, canBeMapped },
+  onRemedy,
+  onMap,
+}: Omit<Props, 'outcomes'> & { outcome: ImportOutcome }) {
+  if (report) return <Report report={report} onRemedy={(remedy) => onRemedy(name, remedy)} />;
+  if (!canBeMapped) return <Problem error={error} />;
+  return (
+    <Group justify="space-between" role="alert">
+      <Text>
+        Kairos does not know the columns of {name}. Say once what they mean, and it will read every table like it.
+      </Text>
+      <Button onClick={() => onMap(name)}>Say what they mean</Button>
+    </Group>
+  );
+}
+
+const problemOf = ({ error, report }: ImportOutcome) => error ?? report!.failedFiles[0]?.reason;
+
+export function Outcomes({ outcomes, ...actions }: Props) {
+  const [page, setPage] = useState(1);
+  const [shown, setShown] = useState<ImportOutcome>();
+  if (outcomes.length === 1) {
+    const [only] = outcomes as [ImportOutcome];
+    const content = <Outcome outcome={only} {...actions} />;
+    return only.report ? <Section title={`Imported ${only.name}`}>{content}</Section> : content;
+  }
+
+  const failed = outcomes.filter(problemOf);
+  const ordered = [...failed, ...outcomes.filter((outcome) => !problemOf(outcome))];
+  return (
+    <Section
+      title={`Imported ${formatCount(outcomes.filter(({ report }) => report).length)} of ${formatCount(outcomes.length)}`}
+      description={failed.length > 0 && `${countOf(failed.length, 'problem')}, listed first.`}
+    >
+      <DataTable
+        label="Results"
+        rows={ordered.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)}
+        columns={[
+          {
+            title: 'File or folder',
+            cell: (outcome) => (
+              <Anchor component="button" size="sm" ta="left" onClick={() => setShown(outcome)}>
+                {outcome.name}
+              </Anchor>
+            ),
+          },
+          { title: 'Taken', numeric: true, cell: ({ report }) => report && formatCount(report.taken) },
+          { title: 'Already there', numeric: true, cell: ({ report }) => report && formatCount(report.alreadyThere) },
+          {
+            title: 'Problem',
+            cell: (outcome) => (
+              <Text size="sm" lineClamp={2}>
+                {outcome.canBeMapped ? 'Its columns are not known. Open it to say what they mean.' : problemOf(outcome)}
+              </Text>
+            ),
+          },
+        ]}
+      />
+      <Pager total={outcomes.length} page={page} onChange={setPage} />
+      <Modal opened={Boolean(shown)} onClose={() => setShown(undefined)} title={shown?.name} size="xl">
+        {shown && (
+          <Outcome
+            outcome={shown}
+            onRemedy={actions.onRemedy}
+            onMap={(name) => (setShown(undefined), actions.onMap(name))}
+          />
+        )}
+      </Modal>
+    </Section>
+  );
+}

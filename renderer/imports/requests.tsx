@@ -1,0 +1,145 @@
+import { Button, Checkbox, CopyButton, Group, List, NumberInput, Select, SimpleGrid } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { countOf, countOfPeople } from '../../main/common/words.ts';
+import { api, keepingRows, rpc } from '../app/core.ts';
+import { ConfirmButton } from '../components/confirm.tsx';
+import { DataTable, pageOf, Pager, PersonLink } from '../components/data-table.tsx';
+import { formatDate } from '../components/format.ts';
+import { useJob } from '../components/job.tsx';
+import { Section } from '../components/page.tsx';
+import { PersonPicker } from '../components/pickers.tsx';
+import { Empty, Loaded, showDone } from '../components/states.tsx';
+
+type Selection = { chosen: string[]; onChange: (chosen: string[]) => void };
+
+function Overdue({ chosen, onChange }: Selection) {
+  const [days, setDays] = useState(14);
+  const [page, setPage] = useState(1);
+  const overdue = useQuery(rpc.imports.overdue.queryOptions({ input: { days, ...pageOf(page) }, ...keepingRows }));
+  const toggle = (ids: string[], on: boolean) =>
+    onChange([...chosen.filter((id) => !ids.includes(id)), ...(on ? ids : [])]);
+  return (
+    <Section title="Overdue exports" description="Active people, longest wait first.">
+      <NumberInput
+        label="Overdue after (days)"
+        w={170}
+        min={1}
+        max={3650}
+        allowDecimal={false}
+        clampBehavior="strict"
+        defaultValue={days}
+        onChange={(value) => (setDays(Number(value) || 14), setPage(1))}
+      />
+      <Loaded query={overdue}>
+        {({ rows, total }) => {
+          if (total === 0) return <Empty title="Nobody is overdue" />;
+          const ids = rows.map(({ participant }) => participant);
+          return (
+            <>
+              <DataTable
+                label="Overdue exports"
+                rows={rows}
+                columns={[
+                  {
+                    title: (
+                      <Checkbox
+                        aria-label="Choose everyone on this page"
+                        checked={ids.every((id) => chosen.includes(id))}
+                        onChange={({ target }) => toggle(ids, target.checked)}
+                      />
+                    ),
+                    width: 36,
+                    cell: ({ participant: id }) => (
+                      <Checkbox
+                        aria-label={`Choose ${id}`}
+                        checked={chosen.includes(id)}
+                        onChange={({ target }) => toggle([id], target.checked)}
+                      />
+                    ),
+                  },
+                  { title: 'Participant', cell: ({ participant }) => <PersonLink id={participant} /> },
+                  { title: 'Name', cell: ({ name }) => name },
+                  { title: 'Data until', cell: ({ dataUntil }) => formatDate(dataUntil) || 'None yet' },
+                  { title: 'Waiting', numeric: true, cell: ({ daysWaiting }) => countOf(daysWaiting, 'day') },
+                ]}
+              />
+              <Pager total={total} page={page} onChange={setPage} />
+            </>
+          );
+        }}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Instructions({ chosen, onChange }: Selection) {
+  const instructions = useQuery(rpc.imports.instructions.queryOptions());
+  const [key, setKey] = useState('apple-health');
+  const send = useJob(api.nudges.send, ({ recipients }) => {
+    const others = chosen.length - recipients;
+    showDone(
+      `Queued for ${countOfPeople(recipients)}.${others > 0 ? ` ${countOfPeople(others)} cannot be texted now.` : ''}`,
+    );
+    onChange([]);
+  });
+  return (
+    <Section title="How to export" description="Copy the steps into an email, or text them to the people you tick.">
+      <Loaded query={instructions}>
+        {(all) => {
+          const { steps, text } = all.find((instruction) => instruction.key === key)!;
+          return (
+            <>
+              <Select
+                label="Phone or app"
+                allowDeselect={false}
+                data={all.map(({ key: value, title: label }) => ({ value, label }))}
+                value={key}
+                onChange={(value) => setKey(value!)}
+              />
+              <List type="ordered" size="sm" spacing={4}>
+                {steps.map((step) => (
+                  <List.Item key={step}>{step}</List.Item>
+                ))}
+              </List>
+              <PersonPicker
+                label="Add someone who is not overdue"
+                value={null}
+                onChange={(id) => id && onChange([...new Set([...chosen, id])])}
+              />
+              {send.status}
+              <Group>
+                <CopyButton value={text}>
+                  {({ copied, copy }) => (
+                    <Button variant="default" onClick={copy}>
+                      {copied ? 'Copied' : 'Copy the steps'}
+                    </Button>
+                  )}
+                </CopyButton>
+                <ConfirmButton
+                  disabled={chosen.length === 0}
+                  question={`Text these steps to ${countOfPeople(chosen.length)}?`}
+                  explanation={`To ${chosen.slice(0, 10).join(', ')}${chosen.length > 10 ? ' and others' : ''}: ${text}`}
+                  confirm="Send"
+                  onConfirm={() => send.mutate({ audience: { filter: { ids: chosen } }, text, kind: 'logistics' })}
+                >
+                  Text them to {countOfPeople(chosen.length)}
+                </ConfirmButton>
+              </Group>
+            </>
+          );
+        }}
+      </Loaded>
+    </Section>
+  );
+}
+
+export function Requests() {
+  const [chosen, setChosen] = useState<string[]>([]);
+  return (
+    <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: 'start' }}>
+      <Overdue chosen={chosen} onChange={setChosen} />
+      <Instructions chosen={chosen} onChange={setChosen} />
+    </SimpleGrid>
+  );
+}
