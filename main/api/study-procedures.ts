@@ -5,6 +5,7 @@ import { EVERYONE, OWNERS } from '../rpc/actor.ts';
 import { hostProcedure, procedure } from '../rpc/procedure.ts';
 import { demoJob } from '../simulation/demo.ts';
 import { createEncryptedStudy, createStudy, templates } from '../study/create.ts';
+import { backupFolder, isRecoveryKeySaved } from '../study/custody.ts';
 import { recoveryKeyOf, unlock, whereKeyIs } from '../study/keys.ts';
 import { countMatching } from '../study/listing.ts';
 import { currentProtocol, currentVersion } from '../study/protocols.ts';
@@ -96,6 +97,7 @@ export const studyProcedures = {
       data: exists('daily'),
       models: exists('personal_models WHERE error IS NOT NULL'),
       practice: exists("messages WHERE channel = 'practice' AND state IN ('sent', 'queued') AND batch_id IS NOT NULL"),
+      safe: isRecoveryKeySaved(store) && backupFolder(store) !== undefined,
       live: readStudy(store).live,
     };
   }),

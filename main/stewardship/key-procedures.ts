@@ -6,7 +6,7 @@ import { procedure } from '../rpc/procedure.ts';
 import { isWithin, writePrivate } from '../store/files.ts';
 import type { Store } from '../store/store.ts';
 import { audit } from '../study/audit.ts';
-import { SAVED_KEY_SETTING } from '../study/custody.ts';
+import { isRecoveryKeySaved, SAVED_KEY_SETTING } from '../study/custody.ts';
 import { keyFromText, keyId, recoveryKeyOf } from '../study/keys.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { writeSetting } from '../study/study.ts';
@@ -25,6 +25,10 @@ function markSaved(acting: Acting): void {
 }
 
 export const keyProcedures = {
+  unsavedRecoveryKey: atThisComputer.handler(({ context: { store } }) =>
+    isRecoveryKeySaved(store) ? null : recoveryKeyOf(keyOf(store)),
+  ),
+
   showRecoveryKey: atThisComputer.handler(({ context }) => {
     const recoveryKey = recoveryKeyOf(keyOf(context.store));
     audit(context, 'recovery-key.shown');

@@ -31,12 +31,18 @@ const STEPS = [
     action: 'Send a practice nudge',
     why: 'It goes to the practice outbox, not to anyone’s phone.',
   },
+  {
+    key: 'safe',
+    path: '/safekeeping',
+    action: 'Keep the study safe',
+    why: 'Save its recovery key, and choose a folder for backups.',
+  },
   { key: 'live', path: '/settings', action: 'Connect Twilio and go live', why: 'Only then do texts reach people.' },
 ] as const;
 
 export function Checklist({ simulated }: { simulated: boolean }) {
   const { data: done } = useQuery(rpc.study.checklist.queryOptions());
-  const steps = STEPS.filter(({ key }) => !(simulated && key === 'live'));
+  const steps = STEPS.filter(({ key }) => !(simulated && (key === 'safe' || key === 'live')));
   const next = steps.find(({ key }) => !done?.[key]);
   if (!done || (!next && !simulated)) return null;
   return (

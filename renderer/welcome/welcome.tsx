@@ -2,11 +2,14 @@ import { Button, Card, Container, NavLink, SimpleGrid, Stack, Text, Title } from
 import { useDisclosure, useDocumentTitle } from '@mantine/hooks';
 import { IconFlask, IconFolder, IconFolderOpen, IconPlus, type Icon } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import type { ChosenFile } from '../../main/common/shell.ts';
 import { api, rpc, shell } from '../app/core.ts';
 import { useJob } from '../components/job.tsx';
 import { Problem } from '../components/states.tsx';
+import { chooseBackup, isLocked, RestoreDialog } from '../stewardship/restore.tsx';
 import { NewStudy } from './new-study.tsx';
+import { Unlock } from './unlock.tsx';
 
 function Choice({ icon: Icon, text, children }: { icon: Icon; text: string; children: ReactNode }) {
   return (
@@ -25,6 +28,7 @@ function Choice({ icon: Icon, text, children }: { icon: Icon; text: string; chil
 export function Welcome() {
   useDocumentTitle('Kairos');
   const [creating, creation] = useDisclosure();
+  const [backup, setBackup] = useState<ChosenFile>();
   const recent = useQuery({ queryKey: ['recent studies'], queryFn: () => shell.recentStudies(), staleTime: 0 });
   const open = useMutation(rpc.study.open.mutationOptions());
   const simulate = useJob(
@@ -70,8 +74,19 @@ export function Welcome() {
             </Button>
           </Choice>
         </SimpleGrid>
+        <Button
+          variant="subtle"
+          style={{ alignSelf: 'flex-start' }}
+          onClick={() => void chooseBackup().then(setBackup)}
+        >
+          Restore a backup
+        </Button>
         {simulate.status}
-        <Problem error={open.error} />
+        {isLocked(open.error) ? (
+          <Unlock folder={open.variables!.folder} reason={open.error!.message} onClose={open.reset} />
+        ) : (
+          <Problem error={open.error} />
+        )}
         {Boolean(recent.data?.length) && (
           <div>
             <Title order={2}>Recent studies</Title>
@@ -88,6 +103,7 @@ export function Welcome() {
           </div>
         )}
       </Stack>
+      {backup && <RestoreDialog file={backup} onClose={() => setBackup(undefined)} />}
       <NewStudy opened={creating} onClose={creation.close} />
     </Container>
   );

@@ -1,0 +1,13 @@
+import { IconShieldLock } from '@tabler/icons-react';
+import { lazy } from 'react';
+import { RESEARCHERS } from '../../main/common/roles.ts';
+import type { Screen } from '../app/slots.ts';
+
+export const screens: Screen[] = [
+  {
+    path: '/safekeeping',
+    roles: RESEARCHERS,
+    Component: lazy(() => import('./safekeeping.tsx')),
+    nav: { label: 'Safekeeping', icon: IconShieldLock, order: 115 },
+  },
+];
