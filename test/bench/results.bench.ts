@@ -15,12 +15,12 @@ const COMMANDS = {
   'export package': (out) => ['export', 'package', '--out', out('data.zip')],
 };
 
-/** The middle column has the people of the last and a tenth of its rows, which shows whether memory follows rows. */
+/** The middle column has the people of the last and a seventh of its rows, which shows whether memory follows rows. */
 export default async ({ seed }) => {
   const large = process.env.KAIROS_BENCH_FULL ? 40_000 : 4000;
   const sizes = [
     [400, 1],
-    [large, 10],
+    [large, 7],
     [large, 1],
   ];
   const rows = Object.keys(COMMANDS).map((name) => [name]);

@@ -1,5 +1,5 @@
 import { DAILY_FIGURES, type DailyFigure } from '../../common/measures.ts';
-import { standingOfResult } from '../../common/protocol/analysis.ts';
+import { standingOfResult, type AnalysisSettings } from '../../common/protocol/analysis.ts';
 import type { JobEnvironment } from '../../jobs/job.ts';
 import type { Acting } from '../../rpc/actor.ts';
 import type { Store } from '../../store/store.ts';
@@ -12,6 +12,11 @@ import type { Case } from './cases.ts';
 import { CohortTally, daysIn, designOf, WINDOWS, windowsOf, type Design, type PersonTotals } from './cohort.ts';
 
 export const MEASURES = Object.keys(DAILY_FIGURES) as DailyFigure[];
+
+/** Primary outcomes come first. */
+export const measuresInOrder = ({ primary }: AnalysisSettings): DailyFigure[] => [
+  ...new Set([...primary.map(({ measure }) => measure), ...MEASURES]),
+];
 
 /** For someone who is blind to arms, they bear their codes and stand in the order of those. */
 export function studyDesign(acting: Acting): Design {
@@ -62,7 +67,7 @@ export function totalsOf({ store, now }: Acting, design: Design, person: Person)
 export function cohortOutcomes(acting: Acting, progress: JobEnvironment['progress']) {
   const design = studyDesign(acting);
   const primary = design.primary.filter(({ comparison }) => comparison !== 'proximal').map(({ measure }) => measure);
-  const tallies = [...new Set([...primary, ...MEASURES])].map((measure) => ({
+  const tallies = measuresInOrder(design).map((measure) => ({
     measure,
     tally: new CohortTally(design),
     hasData: false,
@@ -77,8 +82,9 @@ export function cohortOutcomes(acting: Acting, progress: JobEnvironment['progres
   }
   return tallies
     .filter(({ measure, hasData }) => hasData || primary.includes(measure))
-    .map(({ measure, tally }) => ({
+    .map(({ measure, hasData, tally }) => ({
       measure,
+      hasData,
       phases: { standing: standingOfResult(design, measure, 'phases'), ...tally.betweenPhases('treatment') },
       late: { standing: standingOfResult(design, measure, 'late'), ...tally.betweenPhases('late') },
       arms: tally.betweenArms().map((result) => ({ standing: standingOfResult(design, measure, 'arms'), ...result })),

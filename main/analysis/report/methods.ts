@@ -72,7 +72,10 @@ export function methodsBlocks({ acting, design }: ReportContext): Block[] {
 
   const plan = JSON.stringify(versions.at(-1)!.protocol.analysis);
   const settled = versions[versions.findLastIndex(({ protocol }) => JSON.stringify(protocol.analysis) !== plan) + 1]!;
-  const late = ran[0] && settled.version > ran[0].version;
+  const late = acting.store.value<number>(
+    'SELECT 1 FROM phase_spans WHERE from_at < ? LIMIT 1',
+    settled.createdAt - DAY,
+  );
   return [
     ...(history.length > 0 ? history : [text('Nobody has started yet, so no version of the protocol has run.')]),
     text(

@@ -4,7 +4,7 @@ import { currentVersion } from '../../study/protocols.ts';
 import { readStudy } from '../../study/study.ts';
 import { analyseOutcomes, analysePeople } from '../phases/analyse.ts';
 import { CASES_CHARTED } from '../phases/blocks.ts';
-import { everyone, MEASURES, totalsOf } from '../phases/from-study.ts';
+import { everyone, measuresInOrder, totalsOf } from '../phases/from-study.ts';
 import { randomisedRules } from '../trials/decision-points.ts';
 import { analyseTrials } from '../trials/from-study.ts';
 import { note } from '../wording.ts';
@@ -13,24 +13,29 @@ import { flowBlocks } from './flow.ts';
 import { dateOf, methodsBlocks } from './methods.ts';
 import type { Paper, ReportContext, Section } from './section.ts';
 
-/** The pseudonyms' order is random, so its first people with enough data are a random sample. */
-function singleCaseBlocks({ acting, design, pseudonyms, progress }: ReportContext): Block[] {
-  if (!design.reference) return [];
-  for (const measure of new Set([...design.primary.map((outcome) => outcome.measure), ...MEASURES])) {
-    const people = everyone(acting, progress, 'Choosing cases', pseudonyms.ids)
-      .filter((person) => {
-        const { reference, treatment } = totalsOf(acting, design, person)(measure);
-        return Math.min(reference.days, treatment.days) >= design.minDays;
-      })
-      .take(CASES_CHARTED)
-      .toArray();
-    if (people.length === 0) continue;
-    const who = people.length < CASES_CHARTED ? 'everyone' : `${CASES_CHARTED} people drawn at random from those`;
-    const nameOf = ({ code }: Person) => pseudonyms.of(code)!;
-    const { blocks } = analysePeople(acting, people, measure, { whole: false, nameOf });
-    return blocks.toSpliced(1, 0, note(`This section shows ${who} with enough data in both phases.`));
+/** The first measure that anyone has enough of, with its first people. The pseudonyms' order makes them a random sample. */
+function sampleOfCases({ acting, design, pseudonyms, progress }: ReportContext) {
+  const samples = measuresInOrder(design).map((measure) => ({ measure, people: [] as Person[] }));
+  for (const person of everyone(acting, progress, 'Choosing cases', pseudonyms.ids)) {
+    const totalsFor = totalsOf(acting, design, person);
+    for (const { measure, people } of samples) {
+      const { reference, treatment } = totalsFor(measure);
+      if (people.length < CASES_CHARTED && Math.min(reference.days, treatment.days) >= design.minDays)
+        people.push(person);
+    }
+    if (samples[0]!.people.length === CASES_CHARTED) break;
   }
-  return [];
+  return samples.find(({ people }) => people.length > 0);
+}
+
+function singleCaseBlocks(context: ReportContext): Block[] {
+  const sample = sampleOfCases(context);
+  if (!sample) return [];
+  const { measure, people } = sample;
+  const who = people.length < CASES_CHARTED ? 'everyone' : `${CASES_CHARTED} people drawn at random from those`;
+  const nameOf = ({ code }: Person) => context.pseudonyms.of(code)!;
+  const { blocks } = analysePeople(context.acting, people, measure, { whole: false, nameOf });
+  return blocks.toSpliced(1, 0, note(`This section shows ${who} with enough data in both phases.`));
 }
 
 const SECTIONS: Section[] = [

@@ -5,7 +5,7 @@ import type { Person } from '../../study/people.ts';
 import { currentProtocol } from '../../study/protocols.ts';
 import { readStudy } from '../../study/study.ts';
 import { clipped, multipleBaseline } from '../charts.ts';
-import { caseOfPerson, MEASURES } from '../phases/from-study.ts';
+import { caseOfPerson, measuresInOrder } from '../phases/from-study.ts';
 import { figure, measureName, note, table, text } from '../wording.ts';
 import { dateOf } from './methods.ts';
 import type { Paper } from './section.ts';
@@ -17,7 +17,7 @@ const [MEASURES_LISTED, MEASURES_CHARTED, PHASES_LISTED] = [8, 4, 4];
 export function summaryOf({ store, now }: Acting, person: Person): Paper {
   const { name, analysis } = currentProtocol(store);
   const recorded = store.column<string>('SELECT DISTINCT figure FROM daily WHERE participant_id = ?', person.id);
-  const series = [...new Set([...analysis.primary.map(({ measure }) => measure), ...MEASURES])]
+  const series = measuresInOrder(analysis)
     .filter((measure) => recorded.includes(measure))
     .map((measure) => caseOfPerson(store, person, measure, now, measureName(measure)))
     .filter(({ phases }) => phases.some(({ values }) => values.length > 0));

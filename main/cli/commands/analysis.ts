@@ -52,7 +52,7 @@ async function phasesOfStudy(
   const { api, finish, json } = session;
   await openStudy(session);
   const all = await finish(api.analysis.outcomes());
-  const chosen: DailyFigure = measure ?? all.outcomes[0]?.measure ?? 'steps';
+  const chosen: DailyFigure = measure ?? all.outcomes.find(({ hasData }) => hasData)?.measure ?? 'steps';
   const wantsPeople = json || measure || page.participant || page.limit;
   if (!wantsPeople) return show(session, all, page);
   const people = await finish(api.analysis.people({ ...page, measure: chosen }));
