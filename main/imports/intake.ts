@@ -100,13 +100,17 @@ export class Intake {
     return this.#files.some((file) => file.gave && (file.name === name || file.name.startsWith(`${name}/`)));
   }
 
-  finish(unreadFiles: string[] = [], failedFiles: FailedFile[] = []): ImportReport {
+  finish({
+    unread: unreadFiles = [],
+    failed: failedFiles = [],
+    advice,
+  }: { unread?: string[]; failed?: FailedFile[]; advice?: string } = {}): ImportReport {
     const { store } = this.#acting;
     const counts = this.#writer.finish();
     const leftOut = [...this.#leftOut.values()].sort((a, b) => b.count - a.count);
     if (counts.taken + counts.alreadyThere === 0)
       throw new UserError(
-        `Nothing in ${this.#name} could be used. ${failedFiles[0]?.reason ?? this.#whyEmpty(leftOut)}`,
+        `Nothing in ${this.#name} could be used. ${failedFiles[0]?.reason ?? this.#whyEmpty(leftOut, advice)}`,
       );
 
     const subjects = [...this.#subjects.values()].filter(({ id }) => id !== undefined);
@@ -146,12 +150,12 @@ export class Intake {
     );
   }
 
-  #whyEmpty(leftOut: ImportReport['leftOut']): string {
+  #whyEmpty(leftOut: ImportReport['leftOut'], advice = 'It has no records.'): string {
     const main = leftOut.find(({ remedy }) => remedy) ?? leftOut[0];
     const [firstBad] = this.#bad.badRows;
     if (firstBad && (!main || main.count < this.#bad.badRowCount))
       return `${countOf(this.#bad.badRowCount, 'bad row')}. ${describeBadRow(firstBad)}`;
-    if (!main) return 'It has no records.';
+    if (!main) return advice;
     const remedies = { enroll: ' Import it again and enrol new ids.', allDates: ' Import it again with all dates.' };
     return `${main.reason}: ${countOf(main.count, 'record')}.${main.remedy ? remedies[main.remedy] : ''}`;
   }

@@ -43,7 +43,7 @@ async function importOne(
         skip,
       }).run(granted);
       if (!walk.failed.some(({ file }) => intake.tookFrom(file)))
-        return { name, importId: intake.id, report: intake.finish(walk.unread, walk.failed) };
+        return { name, importId: intake.id, report: intake.finish(walk) };
       // Part of a bad file was taken before it failed, so the others are read again without it.
       clearImport(store, intake.id);
       skip = walk.failed;

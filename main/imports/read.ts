@@ -62,9 +62,10 @@ export class Walk {
   readonly unread: string[] = [];
   readonly failed: FailedFile[];
   understood = 0;
+  /** What to do if nothing usable turns up. */
+  advice: string | undefined;
   readonly #reading: Reading;
   readonly #skip: Set<string>;
-  #advice: string | undefined;
   #sawTable = false;
   #report = (_fraction: number) => {};
 
@@ -83,15 +84,15 @@ export class Walk {
     if (this.understood > 0) return this;
     if (this.failed[0]) throw new UserError(this.failed[0].reason);
 
-    const isTable = this.#sawTable && files[0]!.name === this.unread[0] && !this.#advice;
+    const isTable = this.#sawTable && files[0]!.name === this.unread[0] && !this.advice;
     const formats = [...new Set(this.#reading.readers.map(({ label }) => label))].join('; ');
     const mapping =
       isTable && this.#reading.readers.length > 1
         ? ' For any other table, map its columns once: on the Imports screen, or with "kairos mapping".'
         : '';
     const error = new UnknownFormat(
-      this.#advice
-        ? `${granted.name} holds nothing that Kairos reads. ${this.#advice}`
+      this.advice
+        ? `${granted.name} holds nothing that Kairos reads. ${this.advice}`
         : `${granted.name} is not a kind of file that Kairos reads here. It reads ${formats}.${mapping}`,
     );
     throw Object.assign(error, { isTable });
@@ -136,6 +137,7 @@ export class Walk {
     let bytes = 0;
     const { file, fingerprint } = watched(source, head, (total) => (bytes = total));
     const { readers, sinkFor, conventions } = this.#reading;
+    for (const reader of readers) this.advice ??= reader.advice?.(file, head);
     for (const reader of readers) {
       const read = await reader.recognise(file, head);
       if (!read) continue;
@@ -147,7 +149,6 @@ export class Walk {
     }
     this.unread.push(file.name);
     this.#sawTable ||= head.isWorkbook || (head.mayBeTable && /[,;\t].*[\r\n].*[,;\t]/s.test(head.text.slice(0, 2000)));
-    for (const reader of readers) this.#advice ??= reader.advice?.(file, head);
   }
 }
 

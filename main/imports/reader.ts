@@ -44,7 +44,7 @@ export type Reader = {
   label: string;
   /** By content alone, since names get translated. Returns the function that reads the file. */
   recognise(file: SourceFile, head: Head): Promise<ReadFile | undefined> | ReadFile | undefined;
-  /** What to do about a file that no reader knows, where it looks like a failed export of this format. */
+  /** What to do if an import has no records, where this file looks like part of a failed export of this format. */
   advice?(file: SourceFile, head: Head): string | undefined;
 };
 

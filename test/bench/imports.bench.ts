@@ -104,7 +104,7 @@ async function peer(seed) {
 
 async function latency(seed) {
   await using study = await testStudy({ now: NOW });
-  await study.roster(simulatedRoster(FULL ? 40_000 : 4000, seed));
+  await study.roster(simulatedRoster(seed, FULL ? 40_000 : 4000, Date.parse(NOW)));
   const path = await appleZip(study.scratch.path('export.zip'), FULL ? 500_000 : 200_000, seed);
   const ids = (await study.api.participants.list({ limit: 50 })).rows.map(({ id }) => id);
   const calls = {

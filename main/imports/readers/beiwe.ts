@@ -23,7 +23,10 @@ export const beiwe = tableReader({
   matches: ({ has, columns }) => (columns.time === 0 && has('utc')) || has('options'),
   read(sink, { has, table, columns, file }) {
     if (has('options')) return leavingOut(sink, 'Survey answers and timings, which are not among the measures');
-    const person = sink.person();
+    // Downloads are laid out as participant/stream/hour.csv.
+    const person = sink.person(
+      sink.hasOwner ? undefined : /(?:^|\/)([a-z\d]{8})\/[a-z_]+\/[^/]+$/.exec(file.name)?.[1],
+    );
     if (has('latitude', 'longitude')) {
       return {
         numbers: ['latitude', 'longitude'],

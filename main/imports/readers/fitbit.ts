@@ -62,7 +62,7 @@ function seriesOf({ name }: SourceFile, head: string): Series | undefined {
   const named =
     SERIES.get(original ?? '') ??
     [...SERIES].find(([key]) => new RegExp(`(^|[^a-z])${key}([^a-z]|$)`).test(fileName))?.[1];
-  if (named || /altitude|minutes|zone|oxygen|vo2|swim|temperature/.test(fileName)) return named;
+  if (named || original || /altitude|minutes/.test(fileName) || /"value"\s*:\s*\{/.test(head)) return named;
   const values = Array.from(head.matchAll(/"value"\s*:\s*"?([\d.]+)/g), ([, value]) => Number(value));
   const [highest, inTens] = [Math.max(0, ...values), values.every((value) => value % 10 === 0)];
   if (highest === 0) return undefined;

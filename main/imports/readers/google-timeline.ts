@@ -117,8 +117,10 @@ export const googleTimeline: Reader = {
     };
   },
   advice: ({ name }, { text }) =>
-    /takeout|timeline|location history|encrypted backups/i.test(name) ||
-    /"timelineEdits"|"timelineEnabled"|encrypted (timeline )?backups/i.test(text)
+    /(takeout|timeline|location history|encrypted backups)(?!.*(\/fit|\.(csv|tsv|xlsx)$))/i.test(name) ||
+    /"timelineEdits"|"(locations|timelineObjects|semanticSegments)"\s*:\s*\[\s*\]|"timelineEnabled"|encrypted (timeline )?backups/i.test(
+      text,
+    )
       ? 'It has no Timeline data, which Google now keeps on the phone alone. Ask for an export from the phone. Android: Settings, Location, Location services, Timeline, Export Timeline data. iPhone: Google Maps, Your Timeline, Location and privacy settings, Export Timeline data.'
       : undefined,
 };

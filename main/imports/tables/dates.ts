@@ -22,6 +22,8 @@ const MONTHS = [
 
 const CLOCK =
   /(?:^|[T\s,]+(?:at )?)(\d{1,2})(?::(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?|\s*([ap])\.?m\.?)\s*(Z|UTC|GMT)?(?:([+-])(\d\d?):?(\d\d)?)?$/i;
+/** Only to the 28th, because Date.parse accepts the 30th of February. */
+const ISO = /^(\d{4}-\d\d-(?:[01]\d|2[0-8]))[T ](\d\d:\d\d:\d\d(?:\.\d{3})?)(Z)?$/;
 const YEAR_FIRST = /^(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)$/i;
@@ -67,6 +69,10 @@ function readNumericTime(text: string): WrittenTime | undefined {
 /** A date, with or without a time, in the spellings that people and spreadsheets use. Undefined where it is none. */
 export function readWrittenTime(written: string, order?: DateOrder): WrittenTime | undefined {
   if (written.length > 60) return undefined;
+  // What programs write needs none of the care below.
+  const iso = ISO.exec(written);
+  const wall = iso ? Date.parse(`${iso[1]}T${iso[2]}Z`) : NaN;
+  if (!Number.isNaN(wall)) return { wall, hasClock: true, offset: iso![3] ? 0 : undefined };
   const text = written.normalize('NFKC');
   if (/^\d+([.,]\d+)?$/.test(text) && !/^(19|20)\d{6}$/.test(text)) return readNumericTime(text);
   const clock = CLOCK.exec(text);

@@ -45,6 +45,7 @@ const CSV_OPTIONS: Options = {
   relax_column_count: true,
   relax_quotes: true,
   ltrim: true,
+  record_delimiter: ['\r\n', '\n', '\r'],
   max_record_size: MAX_ROW_BYTES,
 };
 const isFilled = (cell: string) => cell !== '';
@@ -98,21 +99,17 @@ async function openWorkbook(file: SourceFile, score: HeaderScore): Promise<Table
   });
 }
 
-async function* csvRows(
-  file: SourceFile,
-  delimiter: string,
-  headerIndex: number,
-  width: number,
-): AsyncGenerator<Row[]> {
+async function* csvRows(file: SourceFile, delimiter: string, firstLine: number, width: number): AsyncGenerator<Row[]> {
   const source = await file.open();
   let ending: Buffer = Buffer.alloc(0);
   const parser = pipeline(
     source,
-    parse({ ...CSV_OPTIONS, delimiter, record_delimiter: ['\r\n', '\n', '\r'] }),
+    // The parser builds an error, slowly, for every row that is not as wide as its first. So it starts below the header.
+    parse({ ...CSV_OPTIONS, delimiter, from_line: firstLine }),
     () => {},
   );
   source.on('data', (chunk: Buffer) => (ending = chunk));
-  let [index, nextLine] = [0, 1];
+  let nextLine = firstLine;
   let last: Row | undefined;
   try {
     for await (const first of parser as AsyncIterable<string[]>) {
@@ -129,7 +126,7 @@ async function* csvRows(
             throw new UserError(`Line ${line} of ${file.name} is not UTF-8 text. Save the file as "CSV UTF-8".`);
         }
         const cells = record.map(tidy);
-        if (index++ > headerIndex && cells.some(isFilled)) rows.push((last = { line, cells }));
+        if (cells.some(isFilled)) rows.push((last = { line, cells }));
       }
       yield rows;
     }
@@ -139,7 +136,7 @@ async function* csvRows(
       error.code === 'CSV_QUOTE_NOT_CLOSED'
         ? 'a quotation mark is never closed, so it may be cut short'
         : error.message;
-    throw new UserError(`${file.name} cannot be read from line ${Number(error.records) + 1} on: ${cause}.`);
+    throw new UserError(`${file.name} cannot be read from line ${Number(error.records) + firstLine} on: ${cause}.`);
   }
   const endsWithLineEnd = ending.subarray(-2).some((byte) => byte === 10 || byte === 13);
   if (last && last.cells.length < width && !endsWithLineEnd) {
@@ -153,20 +150,20 @@ function openCsv(file: SourceFile, head: Buffer, score: HeaderScore): Table | un
   const candidates = DELIMITERS.filter((delimiter) => delimiter === ',' || head.includes(delimiter)).map(
     (delimiter) => {
       const rows: string[][] = [];
-      const collect = (record: string[]) => (rows.push(record), record);
+      const lastLines: number[] = [];
+      const collect: Options['on_record'] = (record, { lines }) => (rows.push(record), lastLines.push(lines), record);
       // The head may end inside a quoted cell, and a wrong delimiter may not parse at all.
       parseText(head, {
         ...CSV_OPTIONS,
         delimiter,
-        record_delimiter: ['\r\n', '\n', '\r'],
         to: HEADER_SEARCH_ROWS,
         skip_records_with_error: true,
         on_record: collect,
       });
-      return { delimiter, rows, ...findHeader(rows.slice(0, HEADER_SEARCH_ROWS), score) };
+      return { delimiter, rows, lastLines, ...findHeader(rows.slice(0, HEADER_SEARCH_ROWS), score) };
     },
   );
-  const { delimiter, rows, index, header } = candidates.reduce((best, candidate) =>
+  const { delimiter, rows, lastLines, index, header } = candidates.reduce((best, candidate) =>
     candidate.rank > best.rank ? candidate : best,
   );
   if (index === -1) return undefined;
@@ -175,7 +172,7 @@ function openCsv(file: SourceFile, head: Buffer, score: HeaderScore): Table | un
     header,
     delimiter,
     firstRows: rows.slice(index + 1).map((row) => row.map(tidy)),
-    batches: () => csvRows(file, delimiter, index, header.findLastIndex(isFilled) + 1),
+    batches: () => csvRows(file, delimiter, lastLines[index]! + 1, header.findLastIndex(isFilled) + 1),
   });
 }
 
