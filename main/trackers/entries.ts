@@ -1,9 +1,10 @@
 import { seedFrom } from '../common/random.ts';
 import type { Instant } from '../common/time.ts';
+import type { Values } from '../common/trackers/tracker.ts';
 import type { Store } from '../store/store.ts';
 import type { Tracker } from './definitions.ts';
 
-export type EntryFields = Record<string, string | number | string[] | undefined>;
+export type EntryFields = Values;
 export type Entry = { id: number; tracker: string; at: Instant; fields: EntryFields; source: string };
 
 export type NewEntry = {

@@ -1,0 +1,334 @@
+import { isNumeric } from '../../common/trackers/tracker.ts';
+import type { Match } from './choices.ts';
+import { EDIBLE } from './kinds.ts';
+import { isContent, isGrammar, isNegated } from './lexicon.ts';
+import type { Reading } from './reading.ts';
+import { STRENGTH, type Slot } from './schema.ts';
+import { convert, MONEY, unitOf, type Unit } from './units.ts';
+
+type Mention = {
+  value: number;
+  first: number;
+  last: number;
+  /** "a latte", "no coffee" and "double" are numbers only for a field that counts such things. */
+  form: 'number' | 'article' | 'none' | 'multiple';
+  unit?: Unit;
+  isRating: boolean;
+  top?: { value: number; index: number };
+};
+
+const MULTIPLES = new Map([
+  ['single', 1],
+  ['double', 2],
+  ['triple', 3],
+  ['quad', 4],
+  ['quadruple', 4],
+]);
+const SCALE_TOP = /out.of|top of|best rating|max(imum)? (rating|score)/;
+const RATING = /rating|score|level|satisf|intensity|quality|stars|productiv|sever|mood|stress|pain/;
+const ITEM_COUNT = /number of|how many|\b(amount|quantity|count|cups|glasses|servings|portions|drinks|pills)\b/;
+const LINKS =
+  /^(:|=|-|is|was|of|at|a|an|about|around|level|rating|score|get|gets|got|maybe|like|only|just|to|it|today|were|\.)$/;
+
+const isTop = (slot: Slot) => SCALE_TOP.test(slot.about);
+const isRated = (slot: Slot) =>
+  !isTop(slot) && (slot.type === 'scale' || (!slot.measure && (slot.max ?? 10) <= 100 && RATING.test(slot.about)));
+const countsItems = (slot: Slot) =>
+  slot.type === 'number' && !slot.measure && !isRated(slot) && ITEM_COUNT.test(slot.about);
+
+function numberAt(reading: Reading, first: number): Mention | undefined {
+  const { tokens } = reading;
+  const token = tokens[first]!;
+  const before = reading.word(first - 1);
+  const spelled = /^\p{L}/u.test(reading.text[token.start]!);
+  const endsClause = !tokens[first + 1] || tokens[first + 1]!.kind === 'mark' || isGrammar(tokens[first + 1]!);
+  const isPronoun =
+    /^(this|that|which|the|last|next|no|another)$/.test(before) ||
+    (endsClause &&
+      reading.word(first + 1) !== 'out' &&
+      /^(the|a|an|really|very|this|that)$/.test(reading.word(first - 2)) &&
+      tokens[first - 1]!.kind === 'word' &&
+      !LINKS.test(before));
+  if (
+    (spelled && token.value === 1 && isPronoun) ||
+    (/^(st|nd|rd|th)$/.test(reading.word(first + 1)) && tokens[first + 1]!.start === token.end)
+  )
+    return undefined;
+
+  const minus =
+    before === 'minus' ||
+    (before === '-' && tokens[first - 1]!.end === token.start && tokens[first - 2]?.end !== token.start - 1);
+  const mention: Mention = {
+    value: minus ? -token.value! : token.value!,
+    first,
+    last: first,
+    form: 'number',
+    isRating: false,
+  };
+  const unit = unitOf(tokens[first + 1]);
+  if (unitOf(tokens[first - 1]) === MONEY && tokens[first - 1]!.kind === 'mark') mention.unit = MONEY;
+  else if (unit) [mention.unit, mention.last] = [unit, first + 1];
+
+  // "1 hour 30 minutes", "5 ft 10 inches"
+  const restAt = mention.last + (reading.word(mention.last + 1) === 'and' ? 2 : 1);
+  const restUnit = unitOf(tokens[restAt + 1]);
+  if (unit && restUnit?.measures === unit.measures && restUnit.size < unit.size && tokens[restAt]!.value !== undefined)
+    [mention.value, mention.last] = [mention.value + (tokens[restAt]!.value * restUnit.size) / unit.size, restAt + 1];
+
+  if (/^(stars?|points?)$/.test(reading.word(first + 1))) [mention.isRating, mention.last] = [true, first + 1];
+  if (/^(a|an)$/.test(before) && endsClause) mention.isRating = true;
+  let at = mention.last + 1;
+  if (/^(out|of|\/|outta)$/.test(reading.word(at))) {
+    while (/^(out|outta|of|\/|a|possible|total)$/.test(reading.word(at))) at++;
+    const value = tokens[at]?.value;
+    if (value !== undefined) Object.assign(mention, { isRating: true, last: at, top: { value, index: at } });
+  }
+  return mention;
+}
+
+function mentionsIn(reading: Reading): Mention[] {
+  const mentions: Mention[] = [];
+  for (const [index, { text, value, used, stem }] of reading.tokens.entries()) {
+    if (used || index <= (mentions.at(-1)?.last ?? -1)) continue;
+    const word = (form: Mention['form'], count: number): Mention => ({
+      value: count,
+      first: index,
+      last: index,
+      form,
+      isRating: false,
+    });
+    const unit = unitOf(reading.tokens[index + 1]);
+    const multiple = MULTIPLES.get(text) ?? (stem === 'tripl' ? 3 : undefined);
+    const mention =
+      value !== undefined
+        ? numberAt(reading, index)
+        : /^an?$/.test(text)
+          ? unit
+            ? { ...word('number', 1), unit, last: index + 1 }
+            : word('article', 1)
+          : text === 'no' || text === 'none' || (text === 'any' && isNegated(reading.tokens, index))
+            ? word('none', 0)
+            : multiple
+              ? word('multiple', multiple)
+              : undefined;
+    if (mention) mentions.push(mention);
+  }
+  return mentions;
+}
+
+/** How many words after a mention the first one that passes `test` stands, within its noun phrase. */
+function ahead(
+  reading: Reading,
+  { last }: Mention,
+  test: (index: number) => boolean,
+  reach: number,
+): number | undefined {
+  for (let index = last + 1; index <= last + reach && index < reading.tokens.length; index++) {
+    if (test(index)) return index - last;
+    const token = reading.tokens[index]!;
+    if ((token.kind !== 'word' && !token.used) || (isGrammar(token) && !/^(more|of|x)$/.test(token.text))) break;
+  }
+  return undefined;
+}
+
+/** How well a mention suits a field. Below 1 it does not. */
+function fit(reading: Reading, mention: Mention, slot: Slot, open: Slot[], matches: Match[]): number {
+  const { first, last, form, unit } = mention;
+  const names = (index: number) => slot.cues.has(reading.stem(index));
+  const isItem = (index: number) =>
+    reading.schema.topic.has(reading.stem(index)) ||
+    matches.some(
+      (match) =>
+        match.first === index &&
+        match.slot === reading.schema.slots.find(({ type }) => type === 'choice') &&
+        (match.strength > STRENGTH.part || match.stems.length === 1),
+    ) ||
+    (EDIBLE.has(reading.stem(index)) && reading.schema.slots.some(({ type }) => type === 'short-text'));
+  const namedAfter = ahead(reading, mention, names, form === 'number' ? 3 : 2);
+  const counts = countsItems(slot) && slot === open.find(countsItems);
+  const itemAfter = counts && ahead(reading, mention, isItem, 6) !== undefined;
+
+  if (form === 'multiple') return namedAfter ? 9 : /\b(shots?|doses?|scoops?)\b/.test(slot.about) ? 6 : 0;
+  if (form === 'none')
+    return slot.min !== undefined && slot.min > 0
+      ? 0
+      : namedAfter === 1 ||
+          (counts && ahead(reading, mention, (index) => reading.schema.topic.has(reading.stem(index)), 1))
+        ? 4
+        : slot === reading.asked && reading.tokens.length <= 3
+          ? 2
+          : 0;
+  if (form === 'article')
+    return isRated(slot) || slot.measure || reading.word(first + 1) === 'few'
+      ? 0
+      : namedAfter &&
+          !MULTIPLES.has(reading.word(first + 1)) &&
+          (counts || namedAfter === 1) &&
+          !slot.about.startsWith('rep')
+        ? 3
+        : itemAfter && !isNegated(reading.tokens, first)
+          ? 2.5 - first / 1000
+          : 0;
+
+  if (unit && slot.measure) {
+    if (convert(1, unit, slot.measure) === undefined)
+      return slot.measure === MONEY && reading.stem(last) === 'pound' ? 10 : 0;
+    return (
+      10 + Number(reading.cueNear(slot, first, last, 3) !== undefined) + (unit.size === slot.measure.size ? 0.5 : 0)
+    );
+  }
+  if (unit && !names(last))
+    return (unit === MONEY || reading.stem(last) === 'pound') && /amount|total/.test(slot.about)
+      ? 8
+      : unit.measures === 'time' && /duration|how long/.test(slot.about)
+        ? 8
+        : /celsius|fahrenheit/.test(unit.measures) && /temp/.test(slot.about)
+          ? 8
+          : 0;
+  if (reading.word(last + 1) === 'for' && [2, 3].some((step) => names(last + step))) return 9;
+
+  let before = first - 1;
+  while (
+    before >= 0 &&
+    first - before < 5 &&
+    !names(before) &&
+    (LINKS.test(reading.word(before)) || reading.schema.topic.has(reading.stem(before)))
+  )
+    before--;
+  const cuedBefore =
+    names(before) &&
+    (reading.tokens[before]!.clause === reading.tokens[first]!.clause || reading.word(before + 1) === '.');
+  // In "taste 3 location 5" each name stands before its number; in "3 sets 12 reps", after it.
+  const follows =
+    reading.tokens[last + (namedAfter ?? 0) + 1]?.value !== undefined &&
+    open.some(
+      (other) =>
+        other !== slot && other.cues.has(reading.stem(first - 1)) && reading.tokens[first - 2]?.value === undefined,
+    );
+  if (namedAfter && !follows) return 9 - namedAfter / 2;
+  if (cuedBefore) return 7 - (first - before) / 10;
+  if (mention.isRating && isRated(slot))
+    return (
+      5 +
+      Number(mention.top?.value === slot.max) +
+      Number(reading.cueNear(slot, first, last, 8) !== undefined) +
+      Number(slot === reading.asked)
+    );
+  if (slot === reading.asked) return 4;
+  if (mention.top || isTop(slot)) return 0;
+
+  const next = reading.tokens[last + 1];
+  const beforeOption = matches.some((match) => match.first === last + 1);
+  const plainCount = slot.type === 'number' && !isRated(slot);
+  if (itemAfter) return 4;
+  if (plainCount && !slot.measure && (reading.word(first - 1) === 'x' || reading.word(last + 1) === 'x')) return 4;
+  if (next && isContent(next) && !next.used && !counts) return 0;
+  if (
+    slot.measure === MONEY &&
+    !/^(spent|paid|cost|costs|of|for|was|send|sent|transfer|pay)$/.test(reading.word(first - 1)) &&
+    reading.tokens.length > 4
+  )
+    return 0;
+  const isAside = reading.tokens.some(
+    (token) =>
+      token.clause === reading.tokens[first]!.clause &&
+      !token.used &&
+      isContent(token) &&
+      !slot.names.has(token.stem) &&
+      !reading.schema.topic.has(token.stem),
+  );
+  if (isAside && isRated(slot) && first > 0 && next && next.kind !== 'mark') return 0;
+  const inRange = mention.value >= (slot.min ?? -Infinity) && mention.value <= (slot.max ?? Infinity);
+  return 1 + (inRange ? 0.5 : 0) + (beforeOption && plainCount ? 1 : 0) + (slot.required ? 0.2 : 0);
+}
+
+const STARTS = /\b(start|from|first|begin|systolic)/;
+const ENDS = /\b(end|to|last|finish|diastolic)\b/;
+
+/** "pages 10 to 45" and "120/80" fill two fields that belong together. */
+function readPair(reading: Reading): void {
+  const [start, end] = [STARTS, ENDS].map(
+    (role) =>
+      reading.empty((slot) => slot.type === 'number' && role.test(slot.name.toLowerCase().replaceAll('_', ' ')))[0],
+  );
+  if (!start || !end || start === end) return;
+  const numbers = reading.tokens.flatMap(({ value, used }, index) => (value === undefined || used ? [] : [index]));
+  const fill = (slot: Slot, index: number) => reading.fill(slot, reading.tokens[index]!.value!, index);
+  const pair = numbers.findIndex(
+    (index, place) =>
+      /^(to|-|–|\/|over|through|and|until)$/.test(reading.word(index + 1)) && numbers[place + 1]! - index <= 4,
+  );
+  if (pair !== -1) return (fill(start, numbers[pair]!), fill(end, numbers[pair + 1]!));
+  for (const index of numbers.filter(
+    (at) => start.names.has(reading.stem(at - 1)) && end.names.has(reading.stem(at - 1)),
+  )) {
+    const lead = reading.tokens
+      .slice(0, index)
+      .findLast(({ text }) => /^(from|start|beg[ai]n|to$|until|stop|finish|end|reach)/.test(text));
+    if (lead) fill(/^(from|start|beg)/.test(lead.text) ? start : end, index);
+  }
+}
+
+/** Gives each number to the field that it suits best. Where two readings suit equally, it gives neither. */
+export function readNumbers(reading: Reading, matches: Match[]): void {
+  readPair(reading);
+  const topSlot = reading.empty((slot) => slot.type === 'number' && isTop(slot))[0];
+  if (topSlot) {
+    const index = reading.tokens.findLastIndex(
+      ({ value, used }, at) =>
+        value !== undefined &&
+        !used &&
+        /(out of|(best|max\w*|highest|top) \w+ (of|is)|possible|\d( stars?| points?)? (of|\/))( a)?$/.test(
+          reading.tokens
+            .slice(Math.max(0, at - 3), at)
+            .map(({ text }) => text)
+            .join(' '),
+        ),
+    );
+    if (index !== -1) reading.fill(topSlot, reading.tokens[index]!.value!, index);
+  }
+  const open = reading.empty((slot) => isNumeric(slot) && slot !== topSlot);
+  if (open.length === 0) return;
+  let candidates = mentionsIn(reading)
+    .flatMap((mention) => open.map((slot) => ({ mention, slot, score: fit(reading, mention, slot, open, matches) })))
+    .filter(({ score }) => score >= 1)
+    .sort((a, b) => b.score - a.score);
+
+  while (candidates.length > 0) {
+    const { mention, slot, score } = candidates[0]!;
+    const rival = candidates
+      .slice(1)
+      .find(
+        (other) =>
+          other.score === score &&
+          (other.mention === mention ||
+            (other.slot === slot &&
+              (other.mention.value !== mention.value || countsItems(slot)) &&
+              other.mention.form === 'number')),
+      );
+    if (rival) {
+      const reason =
+        rival.slot === slot
+          ? `${slot.name} could be ${mention.value} or ${rival.mention.value}.`
+          : `${mention.value} could be ${slot.name} or ${rival.slot.name}.`;
+      reading.doubts.push({ field: slot.key, reason, problem: true });
+      candidates = candidates.filter((other) =>
+        rival.slot === slot ? other.slot !== slot : other.mention !== mention,
+      );
+      continue;
+    }
+    candidates = candidates.filter((other) => other.mention !== mention && other.slot !== slot);
+    if (mention.top && !topSlot && slot.max !== undefined && isRated(slot) && mention.top.value !== slot.max) {
+      reading.doubts.push({
+        field: slot.key,
+        reason: `${slot.name} is out of ${slot.max}, not ${mention.top.value}.`,
+        problem: true,
+      });
+      reading.use(mention.first, mention.last);
+      continue;
+    }
+    const value = (mention.unit && slot.measure && convert(mention.value, mention.unit, slot.measure)) ?? mention.value;
+    reading.fill(slot, value, mention.first, mention.last);
+    if (score >= 6 && mention.form === 'number') reading.evidence += 1.5;
+  }
+}

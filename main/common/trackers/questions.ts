@@ -1,0 +1,35 @@
+import { isChoice, labelsOf, rangeText, type TrackerField } from './tracker.ts';
+
+const isYesNo = (field: TrackerField) =>
+  labelsOf(field)
+    .map((label) => label.toLowerCase())
+    .sort()
+    .join() === 'no,yes';
+
+function hintFor(field: TrackerField): string {
+  const labels = labelsOf(field);
+  // Carriers keep the word YES for opting in, so it is never asked for.
+  if (isYesNo(field)) return 'Y or N';
+  if (isChoice(field))
+    return `${labels.map((label, index) => `${index + 1} ${label}`).join(', ')}${field.type === 'multi-choice' ? '; any that apply' : ''}`;
+  if (field.type === 'scale')
+    return labels.length > 0 ? `${field.min} ${labels[0]} to ${field.max} ${labels.at(-1)}` : rangeText(field);
+  if (field.type === 'number')
+    return field.unit ?? (field.max !== undefined && field.max <= 10 ? rangeText(field) : 'a number');
+  return '';
+}
+
+/** How a field is asked for by text. */
+export function questionFor(field: TrackerField): string {
+  const hint = hintFor(field);
+  return `${field.question || `${field.name.replace(/\?$/, '')}?`}${hint && ` (${hint})`}`;
+}
+
+/** The options that a reply such as "2" or "1, 3" picks from the numbered list. */
+export function pickedOptions(field: TrackerField, reply: string): string | string[] | undefined {
+  const labels = labelsOf(field);
+  if (!isChoice(field) || isYesNo(field) || !/^\d+([\s,&]+(and\s+)?\d+)*\W*$/.test(reply)) return undefined;
+  const picked = [...new Set(reply.match(/\d+/g))].map((number) => labels[Number(number) - 1]);
+  if (!picked.every((label) => label !== undefined)) return undefined;
+  return field.type === 'multi-choice' ? picked : picked.length === 1 ? picked[0] : undefined;
+}

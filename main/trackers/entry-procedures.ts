@@ -1,0 +1,146 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { UserError } from '../common/errors.ts';
+import { MAX_PHRASE_LENGTH } from '../common/language/extract.ts';
+import { Key, Page, ParticipantCode } from '../common/schemas.ts';
+import { ValuesSchema } from '../common/trackers/schema.ts';
+import { STAFF, type Acting } from '../rpc/actor.ts';
+import { procedure } from '../rpc/procedure.ts';
+import { audit } from '../study/audit.ts';
+import { canSee, personById, requirePerson, type Person } from '../study/people.ts';
+import { configuredExtractor, requestFor } from './configured.ts';
+import { requireTracker } from './definitions.ts';
+import { promptsOf } from './prompts.ts';
+import { entriesPage, reviewQueue } from './queries.ts';
+import {
+  answersOf,
+  changeEntry,
+  findEntry,
+  timingOf,
+  zeroDays,
+  type Change,
+  type StoredEntry,
+  type Why,
+} from './records.ts';
+import { submitEntry } from './submit.ts';
+
+export const Phrase = z
+  .string()
+  .trim()
+  .min(1, 'The phrase is empty.')
+  .max(MAX_PHRASE_LENGTH, `A phrase has at most ${MAX_PHRASE_LENGTH} characters.`);
+
+const LocalText = z.union(
+  [z.iso.date(), z.iso.datetime({ local: true, precision: -1 }).length(16)],
+  'write the time as 2024-03-01T19:00',
+);
+const Times = z.object({ at: LocalText.optional(), until: LocalText.nullish() });
+const Reasoned = z.object({ id: z.int(), reason: z.string('Give a reason.').trim().min(1, 'Give a reason.').max(500) });
+
+const instantOf = (person: Person, text: string) =>
+  person.local.fromWallTime(Date.parse(`${text.padEnd(16, 'T12:00')}Z`));
+
+function review(
+  acting: Acting,
+  id: number,
+  why: Omit<Why, 'actor'>,
+  changeOf: (entry: StoredEntry, person: Person) => Change,
+): void {
+  const { store, actor, now } = acting;
+  store.write(() => {
+    const entry = findEntry(store, id);
+    const person = entry && personById(store, entry.participantId);
+    if (!person || !canSee(actor, person)) throw new UserError('There is no such entry.', 'NOT_FOUND');
+    changeEntry(store, person, entry, changeOf(entry, person), now, { ...why, actor: actor.name });
+    audit(acting, `entry.${why.action}`, person.id, { entry: id });
+  });
+}
+
+/** An entry that waited for review counts once it has been seen. An example never does. */
+const accepted = ({ source, excluded, review: state }: StoredEntry): Change => ({
+  review: 'confirmed',
+  excluded: source === 'example' || (excluded && state !== 'waiting'),
+});
+
+export const entryProcedures = {
+  list: procedure(STAFF)
+    .input(Page.extend({ participant: ParticipantCode }))
+    .handler(({ input, context }) => {
+      const person = requirePerson(context, input.participant);
+      return {
+        ...entriesPage(context.store, person, input),
+        zeroDays: zeroDays(context.store, person.id),
+        prompts: promptsOf(context.store, person.id).map(({ tracker, day, state }) => ({ tracker, day, state })),
+      };
+    }),
+
+  queue: procedure(STAFF)
+    .input(Page.prefault({}))
+    .handler(({ input, context }) => reviewQueue(context, input)),
+
+  /** Reads a sentence as the study's extractor would, and stores nothing. */
+  read: procedure(STAFF)
+    .input(z.object({ participant: ParticipantCode, tracker: Key, text: Phrase }))
+    .handler(async ({ input, context }) => {
+      const { store, host, now } = context;
+      const [person, tracker] = [requirePerson(context, input.participant), requireTracker(store, input.tracker)];
+      const { when, ...rest } = await (
+        await configuredExtractor(store, host)
+      )(requestFor(store, person, tracker, input.text, now));
+      const { at, until } = timingOf(person, tracker, when, now);
+      return {
+        ...rest,
+        at: person.local.isoText(at).slice(0, 16),
+        until: until === null ? null : person.local.isoText(until).slice(0, 16),
+      };
+    }),
+
+  add: procedure(STAFF)
+    .input(
+      Times.extend({
+        participant: ParticipantCode,
+        tracker: Key,
+        values: ValuesSchema.default({}),
+        text: Phrase.optional(),
+        nothing: z.boolean().optional(),
+        clientId: z.string().max(100).optional(),
+      }),
+    )
+    .handler(({ input: { participant, at, until, clientId = randomUUID(), ...rest }, context }) => {
+      const person = requirePerson(context, participant);
+      const times = { at: at ? instantOf(person, at) : undefined, until: until ? instantOf(person, until) : undefined };
+      return context.store.write(() => {
+        const result = submitEntry(context.store, person, { ...rest, ...times, clientId }, 'console', context.now);
+        if (result.isNew) audit(context, 'entry.added', person.id, { tracker: rest.tracker });
+        return result;
+      });
+    }),
+
+  confirm: procedure(STAFF)
+    .input(z.object({ id: z.int() }))
+    .handler(({ input, context }) => review(context, input.id, { action: 'confirmed', reason: '' }, accepted)),
+
+  /** `values` replaces all of the entry's answers. */
+  correct: procedure(STAFF)
+    .input(Reasoned.extend({ ...Times.shape, values: ValuesSchema.optional() }))
+    .handler(({ input: { id, reason, values, at, until }, context }) =>
+      review(context, id, { action: 'corrected', reason }, (entry, person) => ({
+        ...accepted(entry),
+        values: values ?? answersOf(entry),
+        at: at && at !== person.local.isoText(entry.at).slice(0, at.length) ? instantOf(person, at) : entry.at,
+        until: until === undefined ? entry.until : until === null ? null : instantOf(person, until),
+      })),
+    ),
+
+  exclude: procedure(STAFF)
+    .input(Reasoned)
+    .handler(({ input: { id, reason }, context }) =>
+      review(context, id, { action: 'excluded', reason }, () => ({ excluded: true, review: 'none' })),
+    ),
+
+  restore: procedure(STAFF)
+    .input(Reasoned)
+    .handler(({ input: { id, reason }, context }) =>
+      review(context, id, { action: 'restored', reason }, () => ({ excluded: false })),
+    ),
+};

@@ -1,0 +1,94 @@
+import { createReadStream } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { z } from 'zod';
+import { describeIssues, UserError } from '../../common/errors.ts';
+import { MAX_PHRASE_LENGTH } from '../../common/language/extract.ts';
+import { TrackerSchema } from '../../common/trackers/schema.ts';
+import type { TrackerDefinition, Values } from '../../common/trackers/tracker.ts';
+import { keyFrom } from '../../common/words.ts';
+import type { GrantedFile } from '../../rpc/files.ts';
+import type { Sample } from '../samples.ts';
+
+const TYPES: Record<string, string> = {
+  single_choice: 'choice',
+  multiple_choice: 'multi-choice',
+  likert: 'scale',
+  text: 'short-text',
+};
+
+const FileField = z.object({
+  name: z.string().min(1),
+  type: z.string().transform((type) => TYPES[keyFrom(type)] ?? keyFrom(type).replace('_', '-')),
+  description: z.string().nullish(),
+  unit: z.string().nullish(),
+  min: z.number().nullish(),
+  max: z.number().nullish(),
+  synonyms: z.array(z.string()).nullish(),
+  options: z
+    .array(z.union([z.string().transform((label) => ({ label })), z.looseObject({ label: z.string() })]))
+    .nullish(),
+});
+const FileSchema = z.object({
+  name: z.string().default('Tracker'),
+  time: z.string().optional(),
+  fields: z.array(FileField),
+});
+
+const Line = z.object({
+  id: z.union([z.string(), z.number()]).optional(),
+  schema: z.looseObject({}),
+  phrase: z.string().max(MAX_PHRASE_LENGTH, `A phrase has at most ${MAX_PHRASE_LENGTH} characters.`),
+  now: z
+    .string()
+    .regex(/^\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?$/, 'write it as 2024-03-01T19:00')
+    .nullish(),
+  expected: z.record(z.string(), z.union([z.string(), z.number(), z.array(z.string())]).nullable()).optional(),
+});
+
+/** Fields are keyed by position, so that they may have any name. */
+function trackerFrom(schema: unknown): TrackerDefinition {
+  const { name, time, fields } = FileSchema.parse(schema);
+  return TrackerSchema.parse({
+    key: 'file',
+    name,
+    time,
+    fields: fields.map(({ description, ...field }, index) => ({
+      ...(field.type === 'scale' && { min: 1, max: field.options?.length ?? 5 }),
+      ...Object.fromEntries(Object.entries(field).filter(([, value]) => value !== null)),
+      description: description?.slice(0, 300),
+      key: `f${index}`,
+    })),
+  });
+}
+
+export type PhraseLine = Sample & { id: string | number; labelled: boolean };
+
+const SCHEMAS_KEPT = 1000;
+
+/** Lines of `{id, schema, phrase, now?, expected?}`. */
+export async function* readPhrases(file: GrantedFile, defaultNow: number): AsyncGenerator<PhraseLine> {
+  const trackers = new Map<string, TrackerDefinition>();
+  let number = 0;
+  try {
+    for await (const text of createInterface({ input: createReadStream(file.path), crlfDelay: Infinity })) {
+      number++;
+      if (text.trim() === '') continue;
+      const { id = number, schema, phrase, now: local, expected } = Line.parse(JSON.parse(text.trim()));
+      const identity = JSON.stringify(schema);
+      if (trackers.size > SCHEMAS_KEPT) trackers.clear();
+      if (!trackers.has(identity)) trackers.set(identity, trackerFrom(schema));
+      const tracker = trackers.get(identity)!;
+      const now = local ? Date.parse(`${local.slice(0, 10)}T${local.slice(11, 16) || '12:00'}Z`) : defaultNow;
+      if (Number.isNaN(now)) throw new UserError(`${file.name}, line ${number}: "now" is not a real time.`);
+      const values: Values = Object.fromEntries(
+        tracker.fields.map(({ key, name }) => [key, expected?.[name] ?? undefined]),
+      );
+      yield { id, tracker, phrase, now, values, labelled: expected !== undefined };
+    }
+  } catch (error) {
+    if (error instanceof z.ZodError)
+      throw new UserError(`${file.name}, line ${number}: ${describeIssues(error.issues)}`);
+    if (error instanceof SyntaxError) throw new UserError(`${file.name}, line ${number}: this is not one JSON object.`);
+    throw error instanceof UserError ? error : new UserError(`${file.name} could not be read as a file.`);
+  }
+}

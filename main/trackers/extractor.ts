@@ -1,0 +1,30 @@
+import { extract } from '../common/language/extract.ts';
+import type { Extraction, When } from '../common/language/reading.ts';
+import { learnWording, type Example } from '../common/language/wording.ts';
+import type { TrackerDefinition } from '../common/trackers/tracker.ts';
+
+export type Request = {
+  tracker: TrackerDefinition;
+  phrase: string;
+  /** The person's wall-clock time. */
+  now: number;
+  /** This person's confirmed entries of this tracker, oldest first. Never anyone else's. */
+  own: Example[];
+  /** Names that must not leave the machine. */
+  names?: string[];
+  /** Keeps the tracker's own samples out of the prompt, to test it as a new one. */
+  leaveOut?: boolean;
+};
+
+/** With a `failure`, nothing was read and the text needs a person. */
+export type Extractor = (request: Request) => Promise<Extraction & { failure?: string }>;
+
+export const builtIn: Extractor = async ({ tracker, phrase, now, own }) =>
+  extract(tracker, phrase, { now, wording: learnWording(tracker, own) });
+
+/** 2024-03-01, 2024-03-01T19:00, or two times joined by a slash. */
+export function whenText({ time }: TrackerDefinition, { start, end, precision }: When): string {
+  const text = (wall: number) =>
+    new Date(wall).toISOString().slice(0, time === 'date' || precision === 'day' ? 10 : 16);
+  return end === undefined ? text(start) : `${text(start)}/${text(end)}`;
+}

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { extract } from '../../common/language/extract.ts';
+import type { Extraction, When } from '../../common/language/reading.ts';
+import {
+  isChoice,
+  isNumeric,
+  labelsOf,
+  valueProblem,
+  type TrackerDefinition,
+  type TrackerField,
+  type Value,
+} from '../../common/trackers/tracker.ts';
+import type { Extractor } from '../extractor.ts';
+import { ModelFailure, type LanguageModel } from './client.ts';
+import { answerSchema, buildPrompt } from './prompt.ts';
+import { redactor } from './redact.ts';
+import { similarityOf, type Similarity } from './similarity.ts';
+
+/** Below this an answer resembles no option, and the nearest one would be a guess. */
+const LEAST_LIKENESS = 0.3;
+
+const LocalText = String.raw`\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d)?)?`;
+
+function replyShape({ fields }: TrackerDefinition) {
+  const shapeOf = (field: TrackerField) =>
+    isNumeric(field) ? z.number() : field.type === 'multi-choice' ? z.array(z.string().max(200)).max(200) : z.string();
+  return z.object({
+    ...Object.fromEntries(fields.map((field) => [field.key, shapeOf(field).nullable()])),
+    time: z
+      .string()
+      .regex(new RegExp(`^${LocalText}(/${LocalText})?$`))
+      .nullish(),
+  });
+}
+
+function whenFrom(text: string): When {
+  const [start, end] = text.split('/').map((part) => Date.parse(`${part.padEnd(16, 'T12:00')}Z`));
+  if (Number.isNaN(start) || !((end ?? start!) >= start!))
+    throw new ModelFailure('The model gave a time that does not exist.');
+  return { start: start!, ...(end !== undefined && { end }), precision: text.includes('T') ? 'minute' : 'day' };
+}
+
+async function nearestOption(field: TrackerField, said: string, similarity: Similarity): Promise<string | undefined> {
+  const exact = field.options!.find(({ label, synonyms = [] }) =>
+    [label, ...synonyms].some((one) => one.toLowerCase() === said.trim().toLowerCase()),
+  );
+  if (exact) return exact.label;
+  const likeness = await similarity(said, labelsOf(field));
+  const best = Math.max(...likeness);
+  return best >= LEAST_LIKENESS ? labelsOf(field)[likeness.indexOf(best)] : undefined;
+}
+
+/** The paper's pipeline: a ten-shot prompt, structured output that is checked here, and choices matched to the nearest option. */
+export function modelExtractor(model: LanguageModel): Extractor {
+  const similarity = similarityOf(model);
+  return async (request) => {
+    const { tracker, phrase, now, names = [] } = request;
+    const { hide, restore } = redactor(names);
+    try {
+      const { data } = replyShape(tracker).safeParse(
+        await model.complete(await buildPrompt(request, hide, similarity), answerSchema(tracker)),
+      );
+      if (!data) throw new ModelFailure('The reply of the model did not fit the tracker.');
+      const local = extract(tracker, phrase, { now });
+      const result: Extraction = {
+        values: {},
+        marks: {},
+        doubts: [],
+        when: data.time ? whenFrom(data.time) : undefined,
+      };
+      if (result.when && local.marks.time) result.marks.time = local.marks.time;
+
+      for (const field of tracker.fields) {
+        const { key, name } = field;
+        const given = (data as Record<string, Value | null>)[key]!;
+        if (given === null || given.toString() === '') continue;
+        let value = typeof given === 'string' ? restore(given) : given;
+        if (isChoice(field)) {
+          const labels = await Promise.all(
+            [given].flat().map((said) => nearestOption(field, String(said), similarity)),
+          );
+          const known = [...new Set(labels.filter((label) => label !== undefined))];
+          if (labels.includes(undefined))
+            result.doubts.push({ field: key, reason: `${name} was none of the options.`, problem: true });
+          if (known.length === 0) continue;
+          value = field.type === 'choice' ? known[0]! : known;
+        }
+        const problem = valueProblem(field, value);
+        if (problem) result.doubts.push({ field: key, reason: problem, problem: true });
+        else result.values[key] = value;
+
+        const start = phrase.toLowerCase().indexOf(String(value).toLowerCase());
+        if (String(local.values[key]) === String(value)) result.marks[key] = local.marks[key]!;
+        else if (start !== -1) result.marks[key] = [[start, start + String(value).length]];
+        else if (!problem) result.doubts.push({ field: key, reason: `No words in the text show ${name}.` });
+      }
+      return result;
+    } catch (error) {
+      if (!(error instanceof ModelFailure)) throw error;
+      return { values: {}, marks: {}, doubts: [{ reason: error.message }], failure: error.message };
+    }
+  };
+}

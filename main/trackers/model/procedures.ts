@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { UserError } from '../../common/errors.ts';
+import { Key, ParticipantCode } from '../../common/schemas.ts';
+import { ModelSettings } from '../../common/trackers/model-settings.ts';
+import { OWNERS, RESEARCHERS } from '../../rpc/actor.ts';
+import { procedure } from '../../rpc/procedure.ts';
+import { audit } from '../../study/audit.ts';
+import { requirePerson } from '../../study/people.ts';
+import { writeSetting } from '../../study/study.ts';
+import { requestFor } from '../configured.ts';
+import { requireTracker, trackers } from '../definitions.ts';
+import { Phrase } from '../entry-procedures.ts';
+import { libraryTracker } from '../library.ts';
+import { keyFromEnvironment, keyName, modelSettings, spentThisMonth } from './client.ts';
+import { buildPrompt } from './prompt.ts';
+import { knownNames, redactor } from './redact.ts';
+import { builtInSimilarity } from './similarity.ts';
+
+export const modelProcedures = {
+  status: procedure(RESEARCHERS).handler(async ({ context: { store, host, now } }) => {
+    const settings = modelSettings(store);
+    const key = keyFromEnvironment(host.env, settings)
+      ? 'environment'
+      : settings.enabled && (await host.secrets.get(keyName(store, settings)))
+        ? 'keychain'
+        : null;
+    return { settings, key, spent: spentThisMonth(store, now) };
+  }),
+
+  /** The messages that would be sent for a phrase. Nothing is sent. */
+  preview: procedure(RESEARCHERS)
+    .input(z.object({ text: Phrase, tracker: Key.optional(), participant: ParticipantCode.optional() }))
+    .handler(async ({ input: { text, tracker: key, participant }, context }) => {
+      const { store, now } = context;
+      const tracker = key
+        ? requireTracker(store, key)
+        : (trackers(store).find(({ open }) => open) ?? { ...libraryTracker('snacks')!, version: 1 });
+      const request = participant
+        ? requestFor(store, requirePerson(context, participant), tracker, text, now)
+        : { tracker, phrase: text, now, own: [], names: knownNames(store, undefined, [text]) };
+      const { hide } = redactor(request.names ?? []);
+      const messages = await buildPrompt(request, hide, builtInSimilarity);
+      return {
+        phrase: hide(text),
+        messages: messages.map(({ role, content }) => ({ role, content: content as string })),
+      };
+    }),
+
+  configure: procedure(OWNERS)
+    .input(z.object({ settings: ModelSettings, key: z.string().trim().max(500).optional() }))
+    .handler(async ({ input: { settings, key }, context }) => {
+      const { store, host } = context;
+      if (settings.enabled && !settings.model) throw new UserError('Name the model before turning it on.');
+      if (key) await host.secrets.set(keyName(store, settings), key);
+      store.write(() => {
+        writeSetting(store, 'model', settings);
+        audit(context, settings.enabled ? 'model.on' : 'model.off', undefined, {
+          server: new URL(settings.baseUrl).host,
+        });
+      });
+    }),
+};

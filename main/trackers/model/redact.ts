@@ -1,0 +1,53 @@
+import type { Store } from '../../store/store.ts';
+import type { Person } from '../../study/people.ts';
+
+const STREET =
+  'street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|close|court|ct|place|square|terrace|crescent|gardens|way|highway';
+const NOT_A_NAME = String.raw`(?!(?:at|in|on|to|the|my|a|for|of|and|from|mins?|minutes?|hours?|miles?|km)\b)`;
+
+const PATTERNS: [string, RegExp][] = [
+  ['email', /[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/g],
+  ['address', /-?\b\d{1,3}\.\d{3,}\s*[, ]\s*-?\d{1,3}\.\d{3,}|https?:\/\/\S+/g],
+  [
+    'address',
+    new RegExp(
+      String.raw`\b(?:(?:flat|apt|apartment|unit)\.? ?\w{1,4},? )?\d{1,5}[a-z]?,? (?:${NOT_A_NAME}[\p{L}\d'.-]+ ){1,3}(?:${STREET})\b(?:,? (?:apt|flat|unit|#)\.? ?\w{1,4})?`,
+      'giu',
+    ),
+  ],
+  ['address', /\b(?:\p{Lu}[\p{L}'-]+ ){1,2}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Boulevard|Crescent|Terrace)\b/gu],
+  ['address', /\b\p{L}+(?:stra(?:ss|ß)e|straat|gatan|weg) \d{1,4}\b|\b(?:rue|calle|avenida) [\p{L}' ]{2,30}\d{0,4}/giu],
+  ['address', /\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b/gi],
+  ['address', /\b[A-Z]{2},? \d{5}(?:-\d{4})?\b|\bP\.? ?O\.? [Bb]ox \d+/g],
+  ['phone', /(?<![\d:-])(?!\d{4}-\d\d-\d\d\b)\+?\(?\d(?:[ .()-]{0,2}\d){6,14}(?![\d:])/g],
+];
+
+/** The person's name, their coach's, and any other participant's full name that a text holds. */
+export function knownNames(store: Store, person: Person | undefined, texts: string[]): string[] {
+  const others = texts.flatMap((text) => {
+    const words = text.match(/[\p{L}'-]+/gu) ?? [];
+    const runs = words.flatMap((_, at) => [2, 3].map((length) => words.slice(at, at + length).join(' ')));
+    return runs.filter((run) => store.value('SELECT 1 FROM identities WHERE name = ?', run));
+  });
+  return [person?.name, person?.coach, ...others].filter((name) => typeof name === 'string');
+}
+
+/** Swaps what could identify someone for numbered placeholders, and can put it back into a reply. */
+export function redactor(names: string[]) {
+  const parts = [...new Set(names.flatMap((name) => name.match(/\p{L}{2,}/gu) ?? []))];
+  const patterns = [...PATTERNS];
+  if (parts.length > 0)
+    patterns.push(['name', new RegExp(String.raw`(?<![\p{L}[])(?:${parts.join('|')})(?!\p{L})`, 'giu')]);
+  const hidden: string[] = [];
+  const placeholder = (kind: string, found: string) =>
+    `[${kind}${hidden.includes(found) ? hidden.indexOf(found) + 1 : hidden.push(found)}]`;
+  return {
+    hide: (text: string) =>
+      patterns.reduce((rest, [kind, pattern]) => rest.replace(pattern, (found) => placeholder(kind, found)), text),
+    restore: (text: string) =>
+      text.replace(
+        /\[(?:email|address|phone|name)(\d+)\]/g,
+        (whole, number: string) => hidden[Number(number) - 1] ?? whole,
+      ),
+  };
+}

@@ -1,0 +1,56 @@
+import type { Day, Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+
+export const PROMPT_STATES = ['open', 'answered', 'partial', 'missed'] as const;
+export type PromptState = (typeof PROMPT_STATES)[number];
+
+export type Prompt = {
+  id: number;
+  participantId: number;
+  tracker: string;
+  day: Day;
+  openedAt: Instant;
+  remindAt: Instant | null;
+  expiresAt: Instant;
+  texted: number;
+  state: PromptState;
+  entryId: number | null;
+};
+
+const SELECT = `SELECT id, participant_id AS participantId, tracker, day, opened_at AS openedAt, remind_at AS remindAt,
+  expires_at AS expiresAt, texted, state, entry_id AS entryId FROM prompts`;
+
+export const promptsOf = (store: Store, participantId: number): Prompt[] =>
+  store.all(`${SELECT} WHERE participant_id = ? ORDER BY opened_at`, participantId);
+
+/** Those that were out at that instant and still lack an answer, latest first. An answer that was made in time may arrive late. */
+export const promptsAt = (store: Store, participantId: number, at: Instant): Prompt[] =>
+  store.all(
+    `${SELECT} WHERE participant_id = :participantId AND +state != 'answered' AND opened_at <= :at AND expires_at > :at ORDER BY opened_at DESC`,
+    { participantId, at },
+  );
+
+export const duePrompts = (store: Store, now: Instant, limit: number): Prompt[] =>
+  store.all(`${SELECT} WHERE state = 'open' AND coalesce(remind_at, expires_at) <= ? LIMIT ?`, now, limit);
+
+/** An unfinished answer leaves the prompt open until it expires. */
+export function answerPrompt(store: Store, id: number, entryId: number | null, finished: boolean): void {
+  store.run(
+    "UPDATE prompts SET entry_id = ?, state = CASE WHEN ? THEN 'answered' WHEN state = 'open' THEN 'open' ELSE 'partial' END WHERE id = ?",
+    entryId,
+    Number(finished),
+    id,
+  );
+}
+
+/** For an answer that was taken back. */
+export function reopenPrompt(store: Store, id: number): void {
+  store.run("UPDATE prompts SET entry_id = NULL, state = 'open' WHERE id = ?", id);
+}
+
+export function closePrompt(store: Store, id: number): void {
+  store.run(
+    "UPDATE prompts SET state = iif(entry_id IS NULL, 'missed', 'partial') WHERE id = ? AND state = 'open'",
+    id,
+  );
+}

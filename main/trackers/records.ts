@@ -1,0 +1,268 @@
+// Entries that people make themselves, and changes to any entry. `entries.ts` has the bulk path for imports.
+import { UserError } from '../common/errors.ts';
+import type { Doubt, Extraction, When } from '../common/language/reading.ts';
+import type { Example } from '../common/language/wording.ts';
+import { HOUR, type Day, type Instant } from '../common/time.ts';
+import { scoresOf, shownFields, valuesProblem, type Tracker, type Values } from '../common/trackers/tracker.ts';
+import type { Store } from '../store/store.ts';
+import { markStale } from '../study/changes.ts';
+import { clearFlag, raiseFlag } from '../study/flags.ts';
+import type { Person } from '../study/people.ts';
+import { pinTracker, requireTracker } from './definitions.ts';
+import { storeEntry } from './entries.ts';
+
+export type Review = 'none' | 'waiting' | 'confirmed';
+export type Words = Pick<Extraction, 'marks' | 'doubts'> & { text: string };
+export type Timing = { at: Instant; until: Instant | null };
+
+export type StoredEntry = Timing &
+  Words & {
+    id: number;
+    participantId: number;
+    tracker: Tracker;
+    values: Values;
+    source: string;
+    excluded: boolean;
+    review: Review;
+  };
+
+const EXAMPLES_USED = 30;
+const REVIEW_FLAG = { kind: 'entry-review' };
+
+export const noonOf = (person: Person, day: Day, now: Instant): Instant =>
+  Math.min(now, person.local.instantOf(day, 720));
+
+export function timingOf(person: Person, tracker: Tracker, when: When | undefined, now: Instant): Timing {
+  const { local } = person;
+  const at = when ? local.fromWallTime(when.start) : now;
+  if (tracker.time === 'date') return { at: noonOf(person, local.dayOf(at), Math.max(at, now)), until: null };
+  return { at, until: when?.end === undefined ? null : local.fromWallTime(when.end) };
+}
+
+/** The day that a daily entry sums up. A night's sleep belongs to the day on which it ends. */
+export const dayOfEntry = (person: Person, { at, until }: Timing): Day => person.local.dayOf(until ?? at);
+
+function checked(tracker: Tracker, values: Values, { at, until }: Timing, now: Instant): Values {
+  const problem =
+    valuesProblem(tracker, values) ??
+    (at > now + HOUR ? 'An entry cannot lie in the future.' : undefined) ??
+    (until !== null && until < at ? 'An entry cannot end before it starts.' : undefined);
+  if (problem) throw new UserError(problem);
+  return { ...(tracker.label && { label: tracker.label }), ...values, ...scoresOf(tracker, values) };
+}
+
+/** Without the answers to questions that their conditions now hide. */
+export const shownValues = (tracker: Tracker, values: Values): Values =>
+  Object.fromEntries(
+    shownFields(tracker, values).flatMap(({ key }) => (values[key] === undefined ? [] : [[key, values[key]]])),
+  );
+
+export function findEntry(store: Store, id: number): StoredEntry | undefined {
+  type Row = Timing &
+    Record<'tracker' | 'fields' | 'source' | 'text' | 'marks' | 'doubts', string> & {
+      participantId: number;
+      version: number;
+      excluded: number;
+      review: Review;
+    };
+  const row = store.get<Row>(
+    `SELECT e.participant_id AS participantId, tracker, tracker_version AS version, at, until, fields, source, excluded,
+            coalesce(text, '') AS text, coalesce(marks, '{}') AS marks, coalesce(doubts, '[]') AS doubts, coalesce(review, 'none') AS review
+     FROM revealed_entries e LEFT JOIN entry_texts ON entry_id = e.id WHERE e.id = ?`,
+    id,
+  );
+  if (!row) return undefined;
+  const { version, fields, ...rest } = row;
+  return {
+    ...rest,
+    id,
+    tracker: requireTracker(store, row.tracker, version),
+    values: JSON.parse(fields) as Values,
+    excluded: Boolean(row.excluded),
+    marks: JSON.parse(row.marks) as Words['marks'],
+    doubts: JSON.parse(row.doubts) as Doubt[],
+  };
+}
+
+/** The answers alone, without the label and the scores that are stored beside them. */
+export const answersOf = ({ tracker, values }: Pick<StoredEntry, 'tracker' | 'values'>): Values =>
+  Object.fromEntries(Object.entries(values).filter(([key]) => tracker.fields.some((field) => field.key === key)));
+
+function saveWords(
+  store: Store,
+  person: Person,
+  id: number,
+  { text, marks, doubts }: Words,
+  review: Review,
+  now: Instant,
+): void {
+  if (text === '' && review !== 'waiting')
+    return void store.run("UPDATE entry_texts SET review = 'none' WHERE entry_id = ?", id);
+  store.run(
+    'INSERT OR REPLACE INTO entry_texts VALUES (?, ?, ?, ?, ?, ?)',
+    id,
+    person.id,
+    text,
+    JSON.stringify(marks),
+    JSON.stringify(doubts),
+    review,
+  );
+  if (
+    store.value(
+      "SELECT 1 FROM entry_texts WHERE participant_id = ? AND review = 'waiting' AND entry_id IN (SELECT id FROM entries WHERE id = entry_id AND excluded)",
+      person.id,
+    )
+  )
+    raiseFlag(
+      store,
+      person.id,
+      { ...REVIEW_FLAG, reason: 'A logged text could not be read and waits for review' },
+      now,
+    );
+  else clearFlag(store, person.id, REVIEW_FLAG, now);
+}
+
+export type NewRecord = Timing & {
+  tracker: Tracker;
+  values: Values;
+  source: string;
+  identity: string;
+  words?: Words;
+  review?: Review;
+  excluded?: boolean;
+};
+
+export function recordEntry(store: Store, person: Person, record: NewRecord, now: Instant): number {
+  const { tracker, at, until, words, excluded = false } = record;
+  const fields = checked(tracker, record.values, record, now);
+  return store.write(() => {
+    pinTracker(store, tracker, now);
+    const { id } = storeEntry(store, { ...record, participantId: person.id, fields });
+    store.run('UPDATE entries SET until = ?, excluded = ? WHERE id = ?', until, Number(excluded), id);
+    if (words)
+      saveWords(store, person, id, words, record.review ?? (words.doubts.length > 0 ? 'waiting' : 'none'), now);
+    if (!excluded) clearZero(store, person, tracker.key, dayOfEntry(person, record));
+    markStale(store, person.id, person.local.dayOf(at));
+    return id;
+  });
+}
+
+export type Change = Partial<Timing & Words> & { values?: Values; excluded?: boolean; review?: Review };
+export type Why = { actor: string; action: 'corrected' | 'excluded' | 'restored' | 'confirmed'; reason: string };
+
+/** With `why`, the entry's history keeps what it said before. An answer that only adds to it needs none. */
+export function changeEntry(
+  store: Store,
+  person: Person,
+  entry: StoredEntry,
+  change: Change,
+  now: Instant,
+  why?: Why,
+): void {
+  const next = { ...entry, ...change };
+  // An imported entry may hold more than its tracker names, and that stays.
+  const others = Object.entries(entry.values).filter(
+    ([key]) => ![...entry.tracker.fields, ...(entry.tracker.scores ?? [])].some((field) => field.key === key),
+  );
+  const fields = change.values
+    ? { ...checked(entry.tracker, change.values, next, now), ...Object.fromEntries(others) }
+    : entry.values;
+  store.write(() => {
+    if (why) {
+      const sql = 'INSERT INTO entry_changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)';
+      store.run(
+        sql,
+        entry.id,
+        person.id,
+        now,
+        why.actor,
+        why.action,
+        why.reason,
+        entry.at,
+        JSON.stringify(entry.values),
+      );
+    }
+    store.run(
+      'UPDATE entries SET at = ?, until = ?, fields = ?, excluded = ? WHERE id = ?',
+      next.at,
+      next.until,
+      JSON.stringify(fields),
+      Number(next.excluded),
+      entry.id,
+    );
+    saveWords(store, person, entry.id, next, next.review, now);
+    markStale(store, person.id, person.local.dayOf(Math.min(entry.at, next.at)));
+  });
+}
+
+/** One person's confirmed entries, oldest first. Each has the first text only, since later ones answer questions. */
+export function confirmedExamples(store: Store, participantId: number, tracker: Tracker): Example[] {
+  return store
+    .all<{ text: string; fields: string }>(
+      `SELECT text, fields FROM entry_texts t JOIN entries e ON e.id = entry_id
+       WHERE t.participant_id = ? AND review = 'confirmed' AND +tracker = ? ORDER BY entry_id DESC LIMIT ?`,
+      participantId,
+      tracker.key,
+      EXAMPLES_USED,
+    )
+    .map(({ text, fields }) => ({
+      phrase: text.split('\n')[0]!,
+      values: answersOf({ tracker, values: JSON.parse(fields) as Values }),
+    }))
+    .filter(({ values }) => !valuesProblem(tracker, values))
+    .reverse();
+}
+
+export function countedEntriesOn(store: Store, person: Person, tracker: string, day: Day): number[] {
+  const [from, to] = [person.local.instantOf(day), person.local.instantOf(day + 1)];
+  return store.column<number>(
+    'SELECT id FROM visible_entries WHERE participant_id = ? AND at >= ? AND at < ? AND tracker = ? AND coalesce(until, at) >= ? AND coalesce(until, at) < ? ORDER BY id',
+    person.id,
+    from - 24 * HOUR,
+    to,
+    tracker,
+    from,
+    to,
+  );
+}
+
+/** Returns false where the day has entries, which a zero would contradict. */
+export function recordZero(store: Store, person: Person, tracker: string, day: Day): boolean {
+  if (countedEntriesOn(store, person, tracker, day).length > 0) return false;
+  store.run('INSERT OR IGNORE INTO zero_days VALUES (?, ?, ?)', person.id, day, tracker);
+  markStale(store, person.id, day);
+  return true;
+}
+
+export function clearZero(store: Store, person: Person, tracker: string, day: Day): void {
+  if (
+    store.run('DELETE FROM zero_days WHERE participant_id = ? AND day = ? AND tracker = ?', person.id, day, tracker)
+      .changes > 0
+  )
+    markStale(store, person.id, day);
+}
+
+export const zeroDays = (store: Store, participantId: number): { day: Day; tracker: string }[] =>
+  store.all('SELECT day, tracker FROM zero_days WHERE participant_id = ? ORDER BY day', participantId);
+
+export function receiptFor<Outcome>(store: Store, person: Person, clientId: string): Outcome | undefined {
+  const json = store.value<string>(
+    'SELECT outcome FROM entry_receipts WHERE participant_id = ? AND client_id = ?',
+    person.id,
+    clientId,
+  );
+  return json === undefined ? undefined : (JSON.parse(json) as Outcome);
+}
+
+export function saveReceipt(store: Store, person: Person, clientId: string, outcome: unknown): void {
+  store.run('INSERT OR REPLACE INTO entry_receipts VALUES (?, ?, ?)', person.id, clientId, JSON.stringify(outcome));
+}
+
+/** The person's own undo. The entry and its words are kept, but no longer count or answer a prompt. */
+export function takeBack(store: Store, person: Person, id: number, now: Instant): void {
+  const entry = findEntry(store, id);
+  if (!entry || (entry.excluded && entry.review === 'none')) return;
+  const why = { actor: 'Participant', action: 'excluded', reason: 'Taken back by the participant' } as const;
+  changeEntry(store, person, entry, { excluded: true, review: 'none' }, now, why);
+  store.run("UPDATE prompts SET entry_id = NULL, state = 'open' WHERE entry_id = ?", id);
+}

@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { describeIssues, UserError } from '../common/errors.ts';
+import { extract, MAX_PHRASE_LENGTH } from '../common/language/extract.ts';
+import { Key } from '../common/schemas.ts';
+import { HOUR, type Instant } from '../common/time.ts';
+import { ValuesSchema } from '../common/trackers/schema.ts';
+import { missingFields, valuesProblem } from '../common/trackers/tracker.ts';
+import type { Store } from '../store/store.ts';
+import type { Person } from '../study/people.ts';
+import { requireTracker } from './definitions.ts';
+import { answerPrompt, promptsAt } from './prompts.ts';
+import {
+  changeEntry,
+  findEntry,
+  noonOf,
+  receiptFor,
+  recordEntry,
+  recordZero,
+  saveReceipt,
+  shownValues,
+  takeBack,
+} from './records.ts';
+
+const Moment = z.int().min(0).max(4e12);
+
+export const Submission = z.strictObject({
+  /** Chosen by the sender. A second submission with it changes nothing. */
+  clientId: z.string().min(1).max(100),
+  /** A higher one edits what the same client id stored. */
+  revision: z.int().min(0).default(0),
+  tracker: Key,
+  /** The version that the form was drawn from. The default is the latest. */
+  version: z.int().min(1).optional(),
+  /** When it happened. The default is `filledAt`. */
+  at: Moment.optional(),
+  until: Moment.optional(),
+  /** When the person filled it in, which decides the prompt that it answers. The default is now. */
+  filledAt: Moment.optional(),
+  values: ValuesSchema.default({}),
+  /** The sentence that the values came from. The person saw them, so it counts as confirmed. */
+  text: z.string().trim().max(MAX_PHRASE_LENGTH).optional(),
+  /** There was nothing to log that day. */
+  nothing: z.boolean().default(false),
+});
+export type Submission = z.input<typeof Submission>;
+
+type Receipt = { entryId: number | null; revision: number };
+
+/**
+ * Stores an entry or a survey's answers from a form, once for each client id and revision.
+ * It throws a `UserError`, and stores nothing, where they do not fit the tracker.
+ */
+export function submitEntry(
+  store: Store,
+  person: Person,
+  submission: Submission,
+  source: string,
+  now: Instant,
+): { entryId: number | null; isNew: boolean } {
+  const { data, error } = Submission.safeParse(submission);
+  if (!data) throw new UserError(describeIssues(error.issues));
+  const identity = `${source}:${data.clientId}`;
+  return store.write(() => {
+    const earlier = receiptFor<Receipt>(store, person, identity);
+    if (earlier && earlier.revision >= data.revision) return { entryId: earlier.entryId, isNew: false };
+    const entryId = take(store, person, data, { source, identity, replaces: earlier?.entryId ?? null }, now);
+    saveReceipt(store, person, identity, { entryId, revision: data.revision });
+    return { entryId, isNew: true };
+  });
+}
+
+/** Excludes what a client id stored, for good. */
+export function withdrawEntry(store: Store, person: Person, clientId: string, source: string, now: Instant): void {
+  const identity = `${source}:${clientId}`;
+  store.write(() => {
+    const entryId = receiptFor<Receipt>(store, person, identity)?.entryId ?? null;
+    if (entryId !== null) takeBack(store, person, entryId, now);
+    saveReceipt(store, person, identity, { entryId, revision: Number.MAX_SAFE_INTEGER });
+  });
+}
+
+function take(
+  store: Store,
+  person: Person,
+  data: z.output<typeof Submission>,
+  { replaces, ...origin }: { source: string; identity: string; replaces: number | null },
+  now: Instant,
+): number | null {
+  const { filledAt = now, until = null, text } = data;
+  const tracker = requireTracker(store, data.tracker, data.version);
+  const prompt = promptsAt(store, person.id, filledAt).find((one) => one.tracker === tracker.key);
+  const day = data.at === undefined && prompt ? prompt.day : person.local.dayOf(data.at ?? filledAt);
+  if (day > person.local.dayOf(now + HOUR)) throw new UserError('An entry cannot lie in the future.');
+  const answered = prompt && (tracker.kind === 'in-situ' || prompt.day === day || until !== null) ? prompt : undefined;
+  if (data.nothing) {
+    if (replaces !== null) takeBack(store, person, replaces, now);
+    if (!recordZero(store, person, tracker.key, day))
+      throw new UserError(`That day already has entries in ${tracker.name}.`);
+    if (answered) answerPrompt(store, answered.id, null, true);
+    return null;
+  }
+
+  const problem = valuesProblem(tracker, data.values);
+  if (problem) throw new UserError(problem);
+  const values = shownValues(tracker, data.values);
+  if (Object.keys(values).length === 0 && tracker.fields.some(({ required }) => required))
+    throw new UserError('Fill in at least one field.');
+  const at = tracker.time === 'date' ? noonOf(person, day, now + HOUR) : (data.at ?? filledAt);
+  const words = text
+    ? { text, marks: extract(tracker, text, { now: person.local.wallTime(filledAt) }).marks, doubts: [] }
+    : undefined;
+  const edited = replaces === null ? undefined : findEntry(store, replaces);
+  if (edited)
+    changeEntry(store, person, edited, { at, until, values }, now, {
+      actor: 'Participant',
+      action: 'corrected',
+      reason: 'Edited by the participant',
+    });
+  const entryId =
+    edited?.id ??
+    recordEntry(store, person, { ...origin, tracker, at, until, values, words, review: 'confirmed' }, now);
+  if (answered) answerPrompt(store, answered.id, entryId, missingFields(tracker, values).length === 0);
+  return entryId;
+}

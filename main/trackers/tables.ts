@@ -1,0 +1,120 @@
+import { isoDate, type Instant } from '../common/time.ts';
+import { isText, type Values } from '../common/trackers/tracker.ts';
+import type { Cell, ExportTable } from '../rpc/feature.ts';
+import { rowsByPerson } from '../study/tables.ts';
+import { EVENT_FIELDS, trackerVersions } from './definitions.ts';
+import { promptsOf } from './prompts.ts';
+import { zeroDays } from './records.ts';
+
+const PARTICIPANT = { name: 'participant', description: 'Participant id' };
+const TRACKER = { name: 'tracker', description: 'The tracker' };
+const DATE = { name: 'date', description: 'Local date' };
+
+export const entriesTable: ExportTable = {
+  name: 'entries',
+  description: 'Every logged event and tracker entry that counts',
+  columns(store) {
+    const versions = trackerVersions(store);
+    const scores = versions.flatMap(({ scores: own = [] }) =>
+      own.map(({ key, name }) => ({ key, name, type: 'number' as const, unit: undefined })),
+    );
+    const fields = Map.groupBy(
+      [...EVENT_FIELDS, ...versions.flatMap((tracker) => tracker.fields), ...scores],
+      ({ key }) => key,
+    );
+    return [
+      PARTICIPANT,
+      { name: 'time', description: 'Local time, with its offset' },
+      TRACKER,
+      ...Array.from(fields, ([name, uses]) => ({
+        name,
+        description: uses[0]!.unit ? `${uses[0]!.name} (${uses[0]!.unit})` : uses[0]!.name,
+        identifying: uses.some((field) => isText(field) && !(name === 'label' && field.name === 'Label')),
+      })),
+      { name: 'source', description: 'Where the entry came from' },
+      { name: 'until', description: 'When it ended, for a range of time' },
+      { name: 'original_text', description: 'The words that it was read from', identifying: true },
+    ];
+  },
+  rows: rowsByPerson((store, { id, local }) =>
+    store
+      .all<{
+        at: Instant;
+        until: Instant | null;
+        tracker: string;
+        fields: string;
+        source: string;
+        text: string | null;
+      }>(
+        'SELECT at, until, tracker, fields, source, text FROM visible_entries e LEFT JOIN entry_texts ON entry_id = id WHERE e.participant_id = ? ORDER BY at, id',
+        id,
+      )
+      .map(({ at, until, tracker, fields, source, text }) => ({
+        ...Object.fromEntries<Cell>(
+          Object.entries(JSON.parse(fields) as Values).map(([key, value]) => [
+            key,
+            Array.isArray(value) ? value.join('; ') || 'none' : value,
+          ]),
+        ),
+        time: local.isoText(at),
+        until: until === null ? null : local.isoText(until),
+        tracker,
+        source,
+        original_text: text,
+      })),
+  ),
+};
+
+export const entryChangesTable: ExportTable = {
+  name: 'entry_changes',
+  description: 'Every confirmation, correction and exclusion of an entry',
+  columns: () => [
+    PARTICIPANT,
+    { name: 'time', description: 'When it was changed' },
+    TRACKER,
+    { name: 'entry_time', description: 'The time of the entry before the change' },
+    { name: 'action', description: 'confirmed, corrected, excluded or restored' },
+    { name: 'actor', description: 'Who changed it' },
+    { name: 'reason', description: 'Why', identifying: true },
+    { name: 'earlier_fields', description: 'Its values before the change, as JSON', identifying: true },
+  ],
+  rows: rowsByPerson((store, { id, local }) =>
+    store
+      .all<{ at: Instant; earlier_at: Instant }>(
+        'SELECT c.*, tracker FROM entry_changes c JOIN entries e ON e.id = entry_id WHERE c.participant_id = ? ORDER BY c.id',
+        id,
+      )
+      .map((row) => ({ ...row, time: local.isoText(row.at), entry_time: local.isoText(row.earlier_at) })),
+  ),
+};
+
+export const promptsTable: ExportTable = {
+  name: 'prompts',
+  description: 'Every survey prompt and how it ended',
+  columns: () => [
+    PARTICIPANT,
+    DATE,
+    { name: 'time', description: 'When it opened' },
+    TRACKER,
+    { name: 'texted', description: '1 where the gate let its text go' },
+    { name: 'state', description: 'open, answered, partial or missed' },
+  ],
+  rows: rowsByPerson((store, { id, local }) =>
+    promptsOf(store, id).map(({ day, openedAt, tracker, texted, state }) => ({
+      date: isoDate(day),
+      time: local.isoText(openedAt),
+      tracker,
+      texted,
+      state,
+    })),
+  ),
+};
+
+export const zeroDaysTable: ExportTable = {
+  name: 'zero_days',
+  description: 'Days on which someone said that there was nothing to log',
+  columns: () => [PARTICIPANT, DATE, TRACKER],
+  rows: rowsByPerson((store, { id }) =>
+    zeroDays(store, id).map(({ day, tracker }) => ({ date: isoDate(day), tracker })),
+  ),
+};
