@@ -1,15 +1,37 @@
-export const MESSAGE_STATES = ['queued', 'sending', 'sent', 'refused', 'failed', 'uncertain', 'cancelled'] as const;
-export type MessageState = (typeof MESSAGE_STATES)[number];
+import type { MessageKind } from './protocol/phases.ts';
 
-export const MESSAGE_STATE_LABELS: Record<MessageState, string> = {
+export const MESSAGE_STATE_LABELS = {
   queued: 'Waiting',
+  paused: 'Paused',
+  scheduled: 'Held at Twilio',
   sending: 'Sending',
+  checking: 'Being checked',
   sent: 'Sent',
   refused: 'Held back',
   failed: 'Failed',
   uncertain: 'Uncertain',
   cancelled: 'Cancelled',
-};
+} as const;
+export type MessageState = keyof typeof MESSAGE_STATE_LABELS;
+export const MESSAGE_STATES = Object.keys(MESSAGE_STATE_LABELS) as MessageState[];
+
+/** Besides the kinds that phases allow, there are answers to what a participant wrote. */
+export type OutboxKind = MessageKind | 'reply' | 'safety';
+
+export const isAnswer = (kind: OutboxKind): kind is 'reply' | 'safety' => kind === 'reply' || kind === 'safety';
+
+/** What an incoming text turned out to be. */
+export const TOPIC_LABELS = {
+  'opt-out': 'Opted out',
+  'opt-in': 'Opted back in',
+  help: 'Asked for help',
+  safety: 'Safety wording',
+  handled: 'Dealt with automatically',
+  coach: 'For a coach',
+  staff: 'From staff',
+  unknown: 'Sender unknown',
+} as const;
+export type Topic = keyof typeof TOPIC_LABELS;
 
 export type ChannelName = 'practice' | 'sms';
 
@@ -23,4 +45,7 @@ export const MERGE_FIELDS = {
   coach: 'Coach',
   study_day: 'Study day',
   study: 'Study name',
+  staffed_hours: 'Staffed hours',
+  crisis_line: 'Crisis line',
+  completion_code: 'Completion code',
 } as const;

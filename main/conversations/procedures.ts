@@ -1,1 +1,207 @@
-export const conversationRoutes = {};
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { UserError } from '../common/errors.ts';
+import { MAX_TEXT_LENGTH } from '../common/messages.ts';
+import { Page, ParticipantCode } from '../common/schemas.ts';
+import { parseTemplate } from '../common/template.ts';
+import { DAY, type Instant } from '../common/time.ts';
+import { currentChannel, enqueue } from '../nudges/outbox.ts';
+import { optIn, peopleWithPhone } from '../nudges/states.ts';
+import { fillFor } from '../nudges/wording.ts';
+import { STAFF, type Acting } from '../rpc/actor.ts';
+import { procedure } from '../rpc/procedure.ts';
+import { audit } from '../study/audit.ts';
+import { clearFlag } from '../study/flags.ts';
+import { requirePerson, type Person } from '../study/people.ts';
+import { phoneNumber } from '../study/phones.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { latestInThread, listConversations, openAlerts, threadOf, unknownTexts } from './inbox.ts';
+import { answerTime } from './incoming.ts';
+import { receive, refreshConversation, REPLY_FLAG, routeTexts, SHARED_FLAG } from './routing.ts';
+import { answerAlert } from './safety.ts';
+
+/** Later than this after their last text, a coach's message is no longer a reply. */
+const CONVERSATION_LASTS = 7 * DAY;
+
+const Text = z
+  .string()
+  .trim()
+  .min(1, 'The text is empty.')
+  .max(MAX_TEXT_LENGTH, 'A text holds at most 1,600 characters.');
+const OfPerson = z.object({ participant: ParticipantCode });
+
+function markRead({ store, now }: Acting, person: Person, upTo = Number.MAX_SAFE_INTEGER): void {
+  store.write(() => {
+    store.run('UPDATE inbound SET unread = 0 WHERE participant_id = ? AND unread AND id <= ?', person.id, upTo);
+    refreshConversation(store, person.id);
+    if (!store.value('SELECT unread FROM conversations WHERE participant_id = ?', person.id))
+      clearFlag(store, person.id, REPLY_FLAG, now);
+  });
+}
+
+const inboxProcedures = {
+  counts: procedure(STAFF).handler(({ context }) => ({
+    unread: listConversations(context, { unread: true, offset: 0, limit: 0 }).total,
+    unknown: unknownTexts(context).length,
+    alerts: openAlerts(context).length,
+  })),
+
+  list: procedure(STAFF)
+    .input(Page.extend({ unread: z.boolean().default(false) }).prefault({}))
+    .handler(({ input, context }) => listConversations(context, input)),
+
+  thread: procedure(STAFF)
+    .input(OfPerson.extend({ limit: z.int().min(1).max(5000).default(100) }))
+    .handler(({ input, context }) => {
+      const { store } = context;
+      const person = requirePerson(context, input.participant);
+      const inWords = store.value<number>('SELECT in_words FROM opt_outs WHERE phone = ?', person.phone);
+      return {
+        name: person.name,
+        items: threadOf(store, person, input.limit),
+        seen: latestInThread(store, person).mark,
+        unread: store.value<number>('SELECT unread FROM conversations WHERE participant_id = ?', person.id) ?? 0,
+        optOut: inWords === undefined ? null : inWords ? ('in-words' as const) : ('keyword' as const),
+      };
+    }),
+
+  /** `seen` comes from `thread`, and leaves unread whatever has arrived since. */
+  markRead: procedure(STAFF)
+    .input(
+      OfPerson.extend({
+        seen: z
+          .string()
+          .regex(/^\d+:\d+$/)
+          .optional(),
+      }),
+    )
+    .handler(({ input: { participant, seen }, context }) =>
+      markRead(context, requirePerson(context, participant), seen ? parseInt(seen) : undefined),
+    ),
+
+  /** With `seen` from `thread`, it is refused where the conversation has moved on. */
+  reply: procedure(STAFF)
+    .input(OfPerson.extend({ text: Text, seen: z.string().optional() }))
+    .handler(({ input, context }) => {
+      const { store, actor, now } = context;
+      const verdict = store.write(() => {
+        const person = requirePerson(context, input.participant);
+        const { mark, answer } = latestInThread(store, person);
+        if (input.seen !== undefined && input.seen !== mark) {
+          const news = input.seen.endsWith(`:${answer?.id ?? 0}`)
+            ? 'They have written again'
+            : `${answer?.author} has answered`;
+          throw new UserError(`${news} meanwhile. Read that, then send again.`, 'CONFLICT');
+        }
+        const filled = fillFor(store, person, parseTemplate(input.text, currentProtocol(store)), now);
+        if ('problem' in filled) throw new UserError(`${filled.problem}.`);
+        const wroteAt =
+          store.value<Instant>('SELECT max(at) FROM inbound WHERE participant_id = ?', person.id) ?? -Infinity;
+        const kind = now - wroteAt < CONVERSATION_LASTS ? 'reply' : 'logistics';
+        const inAlert = openAlerts(context).some(({ participantId }) => participantId === person.id);
+        const at = inAlert ? now : answerTime(store, person, wroteAt, now);
+        const result = enqueue(
+          store,
+          person,
+          { cause: `coach:${randomUUID()}`, kind, body: filled.text, author: actor.name, at },
+          now,
+        );
+        if (result.outcome === 'refuse') throw new UserError(`This cannot be sent. ${result.reason}.`);
+        markRead(context, person);
+        audit(context, 'inbox.replied', person.id);
+        return result;
+      });
+      context.engine.wake();
+      return { at: verdict.at, waits: verdict.at > now };
+    }),
+
+  /** For ordinary words that were misread as an opt-out. After STOP, only the person can opt back in. */
+  undoOptOut: procedure(STAFF)
+    .input(OfPerson)
+    .handler(({ input, context }) => {
+      const person = requirePerson(context, input.participant);
+      if (!context.store.value('SELECT in_words FROM opt_outs WHERE phone = ?', person.phone))
+        throw new UserError('Only they can undo this, by texting START.');
+      context.store.write(() => {
+        optIn(context.store, person.phone!, Number.MAX_SAFE_INTEGER);
+        audit(context, 'inbox.opt-out-undone', person.id);
+      });
+    }),
+
+  unknown: procedure(STAFF).handler(({ context }) => unknownTexts(context)),
+
+  /** Files a text under a participant. Without one, it is set aside. */
+  assign: procedure(STAFF)
+    .input(z.object({ id: z.int(), participant: ParticipantCode.optional() }))
+    .handler(({ input, context }) => {
+      const { store, now } = context;
+      store.write(() => {
+        const text = unknownTexts(context).find(({ id }) => id === input.id);
+        if (!text) throw new UserError('That text has already been dealt with.', 'NOT_FOUND');
+        const person = input.participant === undefined ? undefined : requirePerson(context, input.participant);
+        const topic = person && text.topic === 'unknown' ? null : text.topic;
+        const unread = Number(Boolean(person && topic));
+        store.run(
+          'UPDATE inbound SET participant_id = ?, topic = ?, unread = ? WHERE id = ?',
+          person?.id ?? null,
+          topic,
+          unread,
+          text.id,
+        );
+        if (person) {
+          store.run(
+            'UPDATE safety_alerts SET participant_id = ? WHERE inbound_id = ? AND participant_id IS NULL',
+            person.id,
+            text.id,
+          );
+          refreshConversation(store, person.id);
+        }
+        if (!store.value('SELECT 1 FROM inbound WHERE phone = ? AND participant_id IS NULL AND unread', text.phone))
+          for (const { id } of peopleWithPhone(store, text.phone)) clearFlag(store, id, SHARED_FLAG, now);
+        audit(context, person ? 'inbox.assigned' : 'inbox.set-aside', person?.id);
+      });
+      context.engine.wake();
+    }),
+
+  alerts: procedure(STAFF).handler(({ context }) => openAlerts(context)),
+
+  acknowledge: procedure(STAFF)
+    .input(z.object({ id: z.int(), close: z.boolean().default(false) }))
+    .handler(({ input, context }) => {
+      const alert = openAlerts(context).find(({ id }) => id === input.id);
+      if (!alert) throw new UserError('That alert has already been closed.', 'NOT_FOUND');
+      answerAlert(context, alert, input.close);
+    }),
+
+  savedReplies: procedure(STAFF).handler(({ context }) =>
+    context.store.all<{ name: string; text: string }>('SELECT name, text FROM saved_replies ORDER BY name'),
+  ),
+
+  /** A null text deletes it. */
+  saveReply: procedure(STAFF)
+    .input(z.object({ name: z.string().trim().min(1, 'A saved reply needs a name.').max(60), text: Text.nullable() }))
+    .handler(({ input: { name, text }, context: { store } }) => {
+      if (text === null) return void store.run('DELETE FROM saved_replies WHERE name = ?', name);
+      parseTemplate(text, currentProtocol(store));
+      store.run('INSERT OR REPLACE INTO saved_replies VALUES (?, ?)', name, text);
+    }),
+
+  /** Pretends that a participant, or any number, has written. */
+  simulate: procedure(STAFF)
+    .input(z.object({ participant: ParticipantCode.optional(), phone: z.string().optional(), text: Text }))
+    .handler(async ({ input, context }) => {
+      const { store, host, now } = context;
+      if (currentChannel(store) !== 'practice')
+        throw new UserError('Texts can be made up only while the study is in practice.');
+      const person = input.participant === undefined ? undefined : requirePerson(context, input.participant);
+      if (!person && !input.phone) throw new UserError('Say who wrote it, with a participant or a phone number.');
+      const phone = person ? person.phone : phoneNumber(input.phone!, currentProtocol(store).timezone);
+      const id = receive(store, { phone, body: input.text, channel: 'practice', at: now }, now, person);
+      const { clock, secrets, env, jobs } = host;
+      while (await routeTexts({ store, clock, secrets, env, run: jobs.run, holdsLease: () => false }));
+      context.engine.wake();
+      return { id, topic: store.value<string>('SELECT topic FROM inbound WHERE id = ?', id) ?? null };
+    }),
+};
+
+export const conversationRoutes = { inbox: inboxProcedures };

@@ -5,11 +5,12 @@ import type { Actor } from '../rpc/actor.ts';
 import { audit } from '../study/audit.ts';
 import { matchingIds } from '../study/listing.ts';
 import { personById } from '../study/people.ts';
-import { phaseAt } from '../study/phases.ts';
 import { currentProtocol } from '../study/protocols.ts';
+import { stopBatch } from './batches.ts';
 import { afterQuietHours, type Verdict } from './gate.ts';
-import { cancelBatch, currentChannel, enqueue, verdictFor } from './outbox.ts';
-import { fillTemplate, mergeValues, parseTemplate } from './template.ts';
+import { currentChannel, enqueue, verdictFor } from './outbox.ts';
+import { parseTemplate } from '../common/template.ts';
+import { fillFor } from './wording.ts';
 
 type BulkRequest = {
   filter: ParticipantFilter;
@@ -42,7 +43,7 @@ export const bulkJob = defineJob(
       const person = personById(store, id);
       if (!person) return;
       const goesAt = afterQuietHours(person.local, protocol.messaging.quietHours, now);
-      const filled = fillTemplate(parts, mergeValues(person, protocol, phaseAt(store, person, goesAt).studyDay));
+      const filled = fillFor(store, person, parts, goesAt);
       let verdict: Verdict =
         batchId && 'text' in filled
           ? enqueue(store, person, { cause: `batch:${batchId}`, batchId, kind, body: filled.text }, now)
@@ -62,13 +63,13 @@ export const bulkJob = defineJob(
 
     if (batchId) {
       store.write(() => {
-        store.run('INSERT OR IGNORE INTO batches VALUES (?, ?, ?, ?, ?)', batchId, text, kind, actor.name, now);
+        store.run('INSERT OR IGNORE INTO batches VALUES (?, ?, ?, ?, ?, NULL)', batchId, text, kind, actor.name, now);
         audit({ store, actor, now }, 'nudge.queued', undefined, { batch: batchId, kind, channel, chosen: ids.length });
       });
       try {
         store.bulk(ids, consider);
       } catch (error) {
-        cancelBatch(store, batchId);
+        stopBatch(store, batchId, 'cancelled');
         throw error;
       }
     } else {

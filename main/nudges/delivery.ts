@@ -1,115 +1,180 @@
-import { MINUTE, type Instant } from '../common/time.ts';
+import { uptime } from 'node:os';
+import { isAnswer } from '../common/messages.ts';
+import { HOUR, MINUTE, type Instant } from '../common/time.ts';
 import type { StepEnvironment } from '../rpc/feature.ts';
 import type { Store } from '../store/store.ts';
-import { raiseFlag } from '../study/flags.ts';
-import { personById, type Person } from '../study/people.ts';
+import { personById } from '../study/people.ts';
 import { currentProtocol } from '../study/protocols.ts';
-import { readSetting, readStudy, writeSetting } from '../study/study.ts';
-import type { SendResult } from './channels/channel.ts';
-import { twilioAccount, twilioChannel } from './channels/twilio.ts';
-import { nextQuietHours } from './gate.ts';
-import { dueMessages, markAttempted, postpone, settle, verdictFor, type QueuedMessage } from './outbox.ts';
+import { readSetting, writeSetting } from '../study/study.ts';
+import type { OutgoingText, SendResult } from './channels/channel.ts';
+import { EXPIRED, nextQuietHours } from './gate.ts';
+import { channelOf, CONCURRENT_REQUESTS, inParallel, isWithin, linkOf, repliesAreFresh } from './link.ts';
+import { currentChannel, dueMessageIds, findMessages, messageById, verdictFor, type Message } from './outbox.ts';
+import { checkAgain, markUnknown, recordFailure, recordStatus } from './outcomes.ts';
+import { refuse, requeue } from './states.ts';
+import { canSchedule, haltSending, stoppage } from './switches.ts';
 
-const PRACTICE_PER_PASS = 200;
-const CONCURRENT_SENDS = 8;
-const RETRY_AFTER = MINUTE;
+const PER_PASS = 200;
+const BUSY_REST = 15_000;
+/** Twilio schedules nothing that is due within 15 minutes. */
+export const SCHEDULING_LEAD = 20 * MINUTE;
+const ROUND_SETTING = 'round of sending';
 
-export const HALT_SETTING = 'sending halted';
+/** The messages that may leave next. It reaches the disk before any of them does. */
+type Round = { ids: number[]; at: Instant; bootedAt: Instant };
 
-/** Asks the gate again, and takes the messages that pass. The caller commits this before anything leaves. */
-function claim(store: Store, messages: QueuedMessage[], now: Instant) {
-  const claimed: (QueuedMessage & { person: Person })[] = [];
-  for (const message of messages) {
-    const person = personById(store, message.participantId)!;
-    const verdict = verdictFor(store, person, message, now, 'sending');
-    if (verdict.outcome === 'refuse') settle(store, message.id, 'refused', verdict.reason);
-    else if (verdict.outcome === 'wait') postpone(store, message.id, verdict.at);
-    else {
-      markAttempted(store, message.id, now);
-      claimed.push({ ...message, person });
-    }
-  }
-  return claimed;
+const bootedAt = (now: Instant): Instant => now - uptime() * 1000;
+
+/** Asks the gate again. Returns the person where the message may go at `at`. */
+function admit(store: Store, message: Message, at: Instant, now: Instant) {
+  const person = personById(store, message.participantId)!;
+  const verdict = verdictFor(store, person, message, at, 'sending');
+  if (verdict.outcome === 'refuse') refuse(store, message, verdict, now);
+  else if (verdict.outcome === 'wait') requeue(store, message, verdict.at);
+  return verdict.outcome === 'send' ? person : undefined;
 }
 
-export function deliverPractice(store: Store, now: Instant): 'more' | undefined {
-  if (dueMessages(store, 'practice', now, 1).length === 0) return undefined;
+/** Runs even while sending is stopped, so that a coach hears of a missed message on the same day. */
+export function expireMessages(store: Store, now: Instant): 'more' | undefined {
+  const stale = () =>
+    findMessages(
+      store,
+      "INDEXED BY waiting_by_expiry WHERE state = 'queued' AND expires_at <= ? LIMIT ?",
+      now,
+      PER_PASS,
+    );
+  if (stale().length === 0) return undefined;
   store.write(() => {
-    for (const { id } of claim(store, dueMessages(store, 'practice', now, PRACTICE_PER_PASS), now))
-      settle(store, id, 'sent');
+    const reason = stoppage(store) ? `${EXPIRED}, because sending was stopped` : EXPIRED;
+    for (const message of stale()) refuse(store, message, { outcome: 'refuse', reason, missed: true }, now);
   });
   return 'more';
 }
 
-function settleForCoach(
-  store: Store,
-  message: { id: number; participantId: number },
-  state: 'failed' | 'uncertain',
-  reason: string,
-  now: Instant,
-) {
-  settle(store, message.id, state, reason);
-  raiseFlag(store, message.participantId, { kind: `send-${state}`, key: String(message.id), reason }, now);
+export function deliverPractice(store: Store, now: Instant): 'more' | undefined {
+  if (dueMessageIds(store, 'practice', now, 1).length === 0 || stoppage(store)) return undefined;
+  store.write(() => {
+    for (const id of dueMessageIds(store, 'practice', now, PER_PASS)) {
+      if (admit(store, messageById(store, id)!, now, now))
+        store.run("UPDATE messages SET state = 'sent', due_at = :now, attempted_at = :now WHERE id = :id", { id, now });
+    }
+  });
+  return 'more';
 }
 
-function record(store: Store, message: QueuedMessage & { person: Person }, result: SendResult, now: Instant): void {
-  switch (result.outcome) {
-    case 'accepted':
-      return settle(store, message.id, 'sent', null, result.providerId);
-    case 'busy':
-      return postpone(store, message.id, now + RETRY_AFTER);
-    case 'halt':
-      writeSetting(store, HALT_SETTING, result.reason);
-      return postpone(store, message.id, now);
-    case 'opted-out':
-      store.run('INSERT OR IGNORE INTO opt_outs VALUES (?, ?)', message.person.phone, now);
-      return settle(store, message.id, 'refused', 'Has opted out of texts');
-    case 'rejected':
-      return settleForCoach(store, message, 'failed', result.reason, now);
-    case 'uncertain':
-      return settleForCoach(store, message, 'uncertain', result.reason, now);
+/**
+ * Rounds never overlap, so one that is on record was cut off. Each message is marked just before it leaves, and that
+ * mark survives a crash. It may not survive a power cut, so after a restart of the computer the whole round is in doubt.
+ */
+export function recoverRound(store: Store, now: Instant): void {
+  const round = readSetting<Round>(store, ROUND_SETTING);
+  if (!round) return;
+  const restarted = !isWithin(10_000, round.bootedAt, bootedAt(now));
+  store.write(() => {
+    for (const id of round.ids) {
+      const message = messageById(store, id);
+      if (message?.state === 'queued' && restarted) {
+        const { phone } = personById(store, message.participantId)!;
+        store.run('UPDATE messages SET attempted_at = ?, phone = ? WHERE id = ?', round.at, phone, id);
+      } else if (message?.state !== 'sending') continue;
+      markUnknown(store, id, now);
+    }
+    writeSetting(store, ROUND_SETTING, undefined);
+  });
+}
+
+function idsToHandAhead(store: Store, now: Instant): number[] {
+  if (!canSchedule(store)) return [];
+  return store.column<number>(
+    `SELECT id FROM messages INDEXED BY messages_by_state
+     WHERE state = 'queued' AND channel = 'sms' AND foreseen IN (0, 1) AND due_at > :from AND due_at <= :to
+       AND coalesce(check_at, 0) <= :now LIMIT :limit`,
+    { now, from: now + SCHEDULING_LEAD, to: now + currentProtocol(store).messaging.aheadHours * HOUR, limit: PER_PASS },
+  );
+}
+
+/** Marks a message as leaving, if the gate still lets it. */
+function claim(store: Store, id: number, now: Instant, mayHandAhead: boolean): OutgoingText | undefined {
+  const message = messageById(store, id);
+  if (message?.state !== 'queued') return undefined;
+  const isAhead = message.dueAt > now;
+  if (isAhead ? !mayHandAhead || message.dueAt < now + SCHEDULING_LEAD : message.foreseen) return undefined;
+  const at = Math.max(now, message.dueAt);
+  const person = admit(store, message, at, now);
+  if (!person) return undefined;
+
+  // Two open attempts with one number and one text could not be told apart at Twilio.
+  const twin = `SELECT 1 FROM identities i JOIN messages m USING (participant_id)
+                WHERE i.phone = ? AND +m.state IN ('sending', 'checking') AND m.body = ?`;
+  if (store.value(twin, person.phone, message.body)) {
+    if (isAhead) checkAgain(store, id, now + MINUTE);
+    else requeue(store, message, now + MINUTE);
+    return undefined;
   }
+  // The caps count a message on the day when it went.
+  store.run(
+    "UPDATE messages SET state = 'sending', due_at = ?, attempted_at = ?, phone = ? WHERE id = ?",
+    at,
+    now,
+    person.phone,
+    id,
+  );
+  // Twilio may queue a text for hours. It must drop this one before quiet hours begin.
+  const quietAt = isAnswer(message.kind)
+    ? Infinity
+    : nextQuietHours(person.local, currentProtocol(store).messaging.quietHours, at);
+  const validForSeconds = (Math.min(message.expiresAt, quietAt) - at) / 1000;
+  return { to: person.phone!, body: message.body, validForSeconds, sendAt: isAhead ? at : undefined };
 }
 
-/** Passes never overlap, so a message that is still `sending` when one begins was cut off. It is never sent again. */
-function settleInterrupted(store: Store, now: Instant): void {
-  const sql = "SELECT id, participant_id AS participantId FROM messages WHERE state = 'sending'";
-  for (const message of store.all<{ id: number; participantId: number }>(sql)) {
-    store.write(() =>
-      settleForCoach(
+function recordResult(store: Store, id: number, sent: OutgoingText, result: SendResult, now: Instant): void {
+  const message = messageById(store, id);
+  if (message?.state !== 'sending' && message?.state !== 'checking') return;
+  if (result.outcome === 'accepted') {
+    if (sent.sendAt !== undefined && result.text.status !== 'scheduled')
+      haltSending(
         store,
-        message,
-        'uncertain',
-        'Kairos stopped while sending, so the text may or may not have gone.',
-        now,
-      ),
-    );
+        'Twilio sent a text at once instead of holding it. Check that the sender is a Messaging Service.',
+      );
+    return recordStatus(store, message, result.text, now);
   }
+  if (sent.sendAt !== undefined && result.outcome === 'rejected') {
+    // The scheduler has limits of its own, so the text is tried again when it is due.
+    requeue(store, message);
+    return checkAgain(store, id, sent.sendAt);
+  }
+  recordFailure(store, message, result, now);
+}
+
+export function maySend({ store, clock, holdsLease }: StepEnvironment): boolean {
+  return currentChannel(store) === 'sms' && !stoppage(store) && holdsLease() && repliesAreFresh(store, clock());
 }
 
 export async function deliverTexts(environment: StepEnvironment): Promise<'more' | undefined> {
-  const { store, clock, env, holdsLease } = environment;
-  settleInterrupted(store, clock());
-  const maySend = () => readStudy(store).live && readSetting(store, HALT_SETTING) === undefined && holdsLease();
-  if (dueMessages(store, 'sms', clock(), 1).length === 0 || !maySend()) return undefined;
+  const { store, clock, holdsLease } = environment;
+  if (holdsLease()) recoverRound(store, clock());
+  const link = linkOf(store);
+  if (!maySend(environment) || isWithin(BUSY_REST, link.busyAt, clock())) return undefined;
+  const due = dueMessageIds(store, 'sms', clock(), PER_PASS);
+  const ids = due.length > 0 ? due : idsToHandAhead(store, clock());
+  if (ids.length === 0) return undefined;
+  const channel = await channelOf(environment, store);
 
-  const account = await twilioAccount(environment, readStudy(store).uid);
-  if (!account) throw new Error('Texts are waiting, but Twilio is not connected on this computer.');
-  const channel = await twilioChannel(account, env);
+  const noteRound = (round?: Round) => holdsLease() && writeSetting(store, ROUND_SETTING, round);
+  store.write(() => noteRound({ ids, at: clock(), bootedAt: bootedAt(clock()) }), { durable: true });
+  let busyInARow = 0;
+  let attempts = 0;
+  await inParallel(ids, async (id) => {
+    if (busyInARow >= CONCURRENT_REQUESTS) return;
+    const text = store.write(() => (maySend(environment) ? claim(store, id, clock(), channel.canSchedule) : undefined));
+    if (!text) return;
+    const result = await channel.send(text);
+    attempts++;
+    busyInARow = result.outcome === 'busy' ? busyInARow + 1 : 0;
+    store.write(() => recordResult(store, id, text, result, clock()));
+  });
+  store.write(() => noteRound());
 
-  const now = clock();
-  const claimed = store.write(
-    () => (maySend() ? claim(store, dueMessages(store, 'sms', now, CONCURRENT_SENDS), now) : []),
-    { durable: true },
-  );
-  const { quietHours } = currentProtocol(store).messaging;
-  const results = await Promise.all(
-    claimed.map(({ person, body, expiresAt }) => {
-      // Twilio may queue a text for hours. It must drop this one before quiet hours begin.
-      const validUntil = Math.min(expiresAt, nextQuietHours(person.local, quietHours, now));
-      return channel.send({ to: person.phone!, body, validForSeconds: (validUntil - now) / 1000 });
-    }),
-  );
-  store.write(() => claimed.forEach((message, index) => record(store, message, results[index]!, clock())));
-  return results.some(({ outcome }) => outcome === 'busy') ? undefined : 'more';
+  if (busyInARow > 0 && busyInARow >= Math.min(attempts, CONCURRENT_REQUESTS)) link.busyAt = clock();
+  return due.length > 0 || channel.canSchedule ? 'more' : undefined;
 }

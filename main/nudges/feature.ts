@@ -1,11 +1,18 @@
 import type { Feature } from '../rpc/feature.ts';
 import { bulkJob } from './bulk.ts';
-import { deliverPractice, deliverTexts } from './delivery.ts';
+import { deliverPractice, deliverTexts, expireMessages } from './delivery.ts';
+import { deliverDirect } from './direct.ts';
+import { pollStatuses, reconcile, withdraw } from './follow-up.ts';
 import { messagesTable } from './queries.ts';
 
 export const nudgesFeature: Feature = {
   jobs: [bulkJob],
   steps: [
+    { name: 'unanswered sends', stage: 'receive', run: reconcile },
+    { name: 'delivery reports', stage: 'receive', run: pollStatuses },
+    { name: 'expiry', stage: 'send', run: ({ store, clock }) => expireMessages(store, clock()) },
+    { name: 'withdrawals', stage: 'send', run: (environment) => withdraw(environment, environment.store) },
+    { name: 'texts to staff', stage: 'send', run: deliverDirect },
     { name: 'practice outbox', stage: 'send', run: ({ store, clock }) => deliverPractice(store, clock()) },
     { name: 'texts', stage: 'send', run: deliverTexts },
   ],

@@ -1,18 +1,29 @@
+import { isAnswer, type OutboxKind } from '../common/messages.ts';
 import type { MessagingSettings } from '../common/protocol/messaging.ts';
 import { MESSAGE_KIND_LABELS, type MessageKind, type Phase } from '../common/protocol/phases.ts';
 import type { Protocol } from '../common/protocol/protocol.ts';
-import { minuteFromClockText, type Instant, type LocalTime } from '../common/time.ts';
+import { minuteFromClockText, type Day, type Instant, type LocalTime } from '../common/time.ts';
 import { standingOf, type Person } from '../study/people.ts';
 
 export type Recipient = {
   person: Person;
   optedOut: boolean;
+  hasSafetyAlert: boolean;
   phaseAt(at: Instant): Phase | undefined;
   /** The messages that count towards their caps, from `from` up to `to`. */
-  messagesBetween(from: Instant, to: Instant): number;
+  messagesBetween(from: Instant, to: Instant): { kind: OutboxKind; at: Instant }[];
 };
 
-export type Verdict = { outcome: 'send' | 'wait'; at: Instant } | { outcome: 'refuse'; reason: string };
+export type Judged = { kind: OutboxKind; expiresAt?: Instant; rule?: string | null; author?: string | null };
+
+/** A `missed` message is one that the study meant the person to get, so a coach should hear of it. */
+export type Refusal = { outcome: 'refuse'; reason: string; missed?: boolean };
+export type Verdict = { outcome: 'send' | 'wait'; at: Instant } | Refusal;
+
+export const OPTED_OUT = 'Has opted out of texts';
+export const EXPIRED = 'Expired before it could be sent';
+
+const SAFETY_REPLIES_PER_DAY = 3;
 
 /** The first instant from `at` on that is outside quiet hours. */
 export function afterQuietHours(
@@ -50,35 +61,55 @@ function refusalOfKind(
   return standing === 'finished' ? 'Has finished the study' : 'Is not in a phase yet';
 }
 
-function refusal(recipient: Recipient, kind: MessageKind, protocol: Protocol, at: Instant): string | undefined {
+function refusal(recipient: Recipient, message: Judged, protocol: Protocol, at: Instant): string | undefined {
   const { person } = recipient;
-  if (person.status === 'withdrawn') return 'Has withdrawn';
-  if (recipient.optedOut) return 'Has opted out of texts';
+  const { kind, rule, author } = message;
+  if (person.status === 'withdrawn' && kind !== 'safety') return 'Has withdrawn';
+  if (recipient.optedOut) return OPTED_OUT;
   if (!person.phone) return 'Has no phone number';
+  if (kind === 'safety') return undefined;
   if (!person.smsConsent) return 'Has not agreed to texts';
+  if (recipient.hasSafetyAlert && !author) return 'Automatic messages are paused by a safety alert';
+  if (kind === 'reply') return undefined;
   if (person.status === 'paused') return 'Is paused';
-  const ofKind = refusalOfKind(recipient, kind, protocol, at);
-  if (ofKind) return ofKind;
+  if (rule && !protocol.messaging.rules.some(({ key, enabled }) => key === rule && enabled))
+    return 'Its rule was removed';
+  return refusalOfKind(recipient, kind, protocol, at);
+}
 
-  const { maxPerDay, maxPerWeek } = protocol.messaging;
-  const day = person.local.dayOf(at);
-  const since = (firstDay: number) =>
-    recipient.messagesBetween(person.local.instantOf(firstDay), person.local.instantOf(day + 1));
-  if (since(day) >= maxPerDay) return "Has reached the day's limit of messages";
-  return since(day - 6) >= maxPerWeek ? "Has reached the week's limit of messages" : undefined;
+function reachedCap(recipient: Recipient, kind: OutboxKind, settings: MessagingSettings, at: Instant) {
+  const { local } = recipient.person;
+  const today = local.dayOf(at);
+  const days = recipient
+    .messagesBetween(local.instantOf(today - 6), local.instantOf(today + 7))
+    .filter((other) => (isAnswer(kind) ? other.kind === kind : !isAnswer(other.kind)))
+    .map((other) => local.dayOf(other.at));
+  const count = (first: Day, last: Day) => days.filter((day) => day >= first && day <= last).length;
+
+  if (isAnswer(kind)) {
+    const cap = kind === 'safety' ? SAFETY_REPLIES_PER_DAY : settings.maxRepliesPerDay;
+    return count(today, today) >= cap ? "Has reached the day's limit of replies" : undefined;
+  }
+  if (count(today, today) >= settings.maxPerDay) return "Has reached the day's limit of messages";
+  // Twilio may already hold messages for later days, so every seven days that include this one must have room.
+  for (let last = today; last < today + 7 && days.length >= settings.maxPerWeek; last++)
+    if (count(last - 6, last) >= settings.maxPerWeek) return "Has reached the week's limit of messages";
+  return undefined;
 }
 
 /** The one gate. Every message passes it when it is queued, and again when it is sent. */
-export function judge(
-  recipient: Recipient,
-  message: { kind: MessageKind; expiresAt?: Instant },
-  protocol: Protocol,
-  now: Instant,
-): Verdict {
+export function judge(recipient: Recipient, message: Judged, protocol: Protocol, from: Instant): Verdict {
+  const { messaging } = protocol;
   // A message that has to wait is judged at the moment when it would go.
-  const at = afterQuietHours(recipient.person.local, protocol.messaging.quietHours, now);
-  const reason =
-    refusal(recipient, message.kind, protocol, at) ??
-    (at >= (message.expiresAt ?? Infinity) ? 'Expired before it could be sent' : undefined);
-  return reason ? { outcome: 'refuse', reason } : { outcome: at === now ? 'send' : 'wait', at };
+  const at = isAnswer(message.kind) ? from : afterQuietHours(recipient.person.local, messaging.quietHours, from);
+  const barred = refusal(recipient, message, protocol, at);
+  if (barred) return { outcome: 'refuse', reason: barred };
+  const expiresAt = message.expiresAt ?? Infinity;
+  const missed =
+    at < expiresAt
+      ? reachedCap(recipient, message.kind, messaging, at)
+      : from < expiresAt
+        ? 'Quiet hours last until after it expires'
+        : EXPIRED;
+  return missed ? { outcome: 'refuse', reason: missed, missed: true } : { outcome: at === from ? 'send' : 'wait', at };
 }

@@ -1,104 +1,146 @@
-import type { ChannelName, MessageState } from '../common/messages.ts';
-import type { MessageKind } from '../common/protocol/phases.ts';
-import { DAY, type Instant } from '../common/time.ts';
+import type { ChannelName, MessageState, OutboxKind } from '../common/messages.ts';
+import { DAY, type Instant, type WallTime } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 import type { Person } from '../study/people.ts';
 import { phaseAt } from '../study/phases.ts';
 import { currentProtocol, currentVersion } from '../study/protocols.ts';
-import { readStudy } from '../study/study.ts';
-import { judge, type Verdict } from './gate.ts';
+import { judge, type Judged, type Verdict } from './gate.ts';
 
-/** A nudge that could not go within a day of being due is stale. */
+/** Unless it says otherwise, a nudge that could not go within a day of being due is stale. */
 const SHELF_LIFE = DAY;
 
-export const currentChannel = (store: Store): ChannelName => (readStudy(store).live ? 'sms' : 'practice');
+export const currentChannel = (store: Store): ChannelName =>
+  store.value('SELECT live FROM study') ? 'sms' : 'practice';
 
-type Judged = { kind: MessageKind; channel: ChannelName; expiresAt?: Instant };
+export const isOptedOut = (store: Store, phone: string | null): boolean =>
+  store.value('SELECT 1 FROM opt_outs WHERE phone = ?', phone) !== undefined;
 
-/** Asks the gate. While `queueing`, messages that are still waiting count towards the caps too. */
+/** The states of a message that has left Kairos, or may have. */
+export const GONE = "'scheduled', 'sending', 'checking', 'sent', 'uncertain'";
+
+/** What counts towards the caps at each moment. */
+const COUNTED = {
+  queueing: `+state IN ('queued', 'paused', ${GONE})`,
+  sending: `+state IN (${GONE})`,
+  reviewing: `+state IN (${GONE}) AND withdraw_to IS NULL`,
+};
+
 export function verdictFor(
   store: Store,
   person: Person,
-  message: Judged,
+  message: Judged & { channel: ChannelName; id?: number },
   at: Instant,
-  moment: 'queueing' | 'sending',
+  moment: keyof typeof COUNTED,
 ): Verdict {
-  const states = moment === 'queueing' ? "'queued', 'sending', 'sent', 'uncertain'" : "'sending', 'sent', 'uncertain'";
   const recipient = {
     person,
-    optedOut: store.value('SELECT 1 FROM opt_outs WHERE phone = ?', person.phone) !== undefined,
+    optedOut: isOptedOut(store, person.phone),
+    hasSafetyAlert: Boolean(
+      store.value('SELECT 1 FROM safety_alerts WHERE participant_id = ? AND closed_at IS NULL', person.id),
+    ),
     phaseAt: (instant: Instant) => phaseAt(store, person, instant).phase,
     messagesBetween: (from: Instant, to: Instant) =>
-      store.value<number>(
-        `SELECT count(*) FROM messages WHERE participant_id = ? AND due_at >= ? AND due_at < ? AND channel = ? AND +state IN (${states})`,
+      store.all<{ kind: OutboxKind; at: Instant }>(
+        `SELECT kind, due_at AS at FROM messages
+         WHERE participant_id = ? AND due_at >= ? AND due_at < ? AND channel = ? AND id != ? AND ${COUNTED[moment]}`,
         person.id,
         from,
         to,
         message.channel,
-      )!,
+        message.id ?? 0,
+      ),
   };
   return judge(recipient, message, currentProtocol(store), at);
 }
 
-export type NewMessage = { cause: string; kind: MessageKind; body: string; batchId?: string };
+export type NewMessage = Judged & {
+  cause: string;
+  body: string;
+  /** When it should go, if not now. */
+  at?: Instant;
+  /** Keeps its local time if the person moves to another zone. */
+  followsZone?: boolean;
+  batchId?: string;
+  priority?: number;
+  foreseen?: boolean;
+};
 
-/**
- * Queues a message through the gate, once per person and cause. A refused one is recorded with its reason.
- * The channel is fixed here, so that practice messages never become real ones.
- */
-export function enqueue(store: Store, person: Person, message: NewMessage, now: Instant): Verdict {
-  const channel = currentChannel(store);
-  const verdict = verdictFor(store, person, { kind: message.kind, channel }, now, 'queueing');
-  const dueAt = verdict.outcome === 'refuse' ? now : verdict.at;
-  store.run(
-    `INSERT INTO messages (participant_id, cause, batch_id, kind, body, channel, state, reason, created_at, due_at, expires_at, protocol_version)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+/** Records a message with the verdict on it, once per person and cause. Returns whether it was new. */
+export function record(store: Store, person: Person, message: NewMessage, verdict: Verdict, now: Instant): boolean {
+  const dueAt = verdict.outcome === 'refuse' ? (message.at ?? now) : verdict.at;
+  const { changes } = store.run(
+    `INSERT INTO messages (participant_id, cause, batch_id, rule, foreseen, author, kind, priority, body, channel, state,
+                           reason, created_at, due_at, wall_time, expires_at, protocol_version)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
     person.id,
     message.cause,
     message.batchId ?? null,
+    message.rule ?? null,
+    Number(message.foreseen ?? false),
+    message.author ?? null,
     message.kind,
+    message.priority ?? 0,
     message.body,
-    channel,
+    // Fixed here, so that practice messages never become real ones.
+    currentChannel(store),
     ...(verdict.outcome === 'refuse' ? ['refused', verdict.reason] : ['queued', null]),
     now,
     dueAt,
-    dueAt + SHELF_LIFE,
+    message.followsZone ? person.local.wallTime(dueAt) : null,
+    message.expiresAt ?? dueAt + SHELF_LIFE,
     currentVersion(store).version,
   );
+  return changes > 0;
+}
+
+/** Queues a message through the gate, once per person and cause. A refused one is recorded with its reason. */
+export function enqueue(store: Store, person: Person, message: NewMessage, now: Instant): Verdict {
+  const at = Math.max(now, message.at ?? now);
+  const verdict = verdictFor(store, person, { ...message, channel: currentChannel(store) }, at, 'queueing');
+  record(store, person, message, verdict, now);
   return verdict;
 }
 
-export type QueuedMessage = Required<Judged> & { id: number; participantId: number; body: string };
+export type Message = Required<Judged> & {
+  id: number;
+  participantId: number;
+  channel: ChannelName;
+  state: MessageState;
+  body: string;
+  foreseen: number;
+  dueAt: Instant;
+  wallTime: WallTime | null;
+  attemptedAt: Instant | null;
+  phone: string | null;
+  providerId: string | null;
+  earlierProviderId: string | null;
+  withdrawTo: MessageState | null;
+  reason: string | null;
+};
 
-export function dueMessages(store: Store, channel: ChannelName, now: Instant, limit: number): QueuedMessage[] {
-  return store.all<QueuedMessage>(
-    `SELECT id, participant_id AS participantId, kind, channel, body, expires_at AS expiresAt FROM messages
-     WHERE state = 'queued' AND channel = ? AND due_at <= ? ORDER BY due_at, id LIMIT ?`,
-    channel,
-    now,
-    limit,
+/** `rest` is all that follows `FROM messages`. */
+export function findMessages(store: Store, rest: string, ...parameters: unknown[]): Message[] {
+  return store.all<Message>(
+    `SELECT id, participant_id AS participantId, kind, channel, state, body, rule, foreseen, author, due_at AS dueAt,
+            wall_time AS wallTime, expires_at AS expiresAt, attempted_at AS attemptedAt, phone, provider_id AS providerId,
+            earlier_provider_id AS earlierProviderId, withdraw_to AS withdrawTo, reason
+     FROM messages ${rest}`,
+    ...parameters,
   );
 }
 
-export function settle(
-  store: Store,
-  id: number,
-  state: MessageState,
-  reason: string | null = null,
-  providerId: string | null = null,
-): void {
-  store.run('UPDATE messages SET state = ?, reason = ?, provider_id = ? WHERE id = ?', state, reason, providerId, id);
-}
+export const messageById = (store: Store, id: number): Message | undefined =>
+  findMessages(store, 'WHERE id = ?', id)[0];
 
-export function postpone(store: Store, id: number, until: Instant): void {
-  store.run("UPDATE messages SET state = 'queued', due_at = ?, attempted_at = NULL WHERE id = ?", until, id);
-}
-
-/** The caps count a message on the day when it went. */
-export function markAttempted(store: Store, id: number, now: Instant): void {
-  store.run("UPDATE messages SET state = 'sending', due_at = :now, attempted_at = :now WHERE id = :id", { id, now });
-}
-
-export function cancelBatch(store: Store, batchId: string): number {
-  return store.run("UPDATE messages SET state = 'cancelled' WHERE batch_id = ? AND state = 'queued'", batchId).changes;
+/** Answers come first, so that none waits behind a batch. */
+export function dueMessageIds(store: Store, channel: ChannelName, now: Instant, limit: number): number[] {
+  const due = (index: string, condition: string) =>
+    store.column<number>(
+      `SELECT id FROM messages INDEXED BY ${index}
+       WHERE state = 'queued' AND channel = :channel AND ${condition} AND due_at <= :now ORDER BY due_at, id LIMIT :limit`,
+      { channel, now, limit },
+    );
+  return [
+    ...new Set([...due('waiting_answers', "kind IN ('reply', 'safety')"), ...due('messages_by_state', 'foreseen = 0')]),
+  ];
 }

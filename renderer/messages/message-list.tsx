@@ -10,6 +10,9 @@ import { Empty, Loaded } from '../components/states.tsx';
 
 export const STATE_COLOURS: Record<MessageState, string> = {
   queued: 'indigo',
+  paused: 'gray',
+  scheduled: 'blue',
+  checking: 'yellow',
   sending: 'indigo',
   sent: 'teal',
   refused: 'gray',

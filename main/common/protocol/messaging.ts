@@ -1,15 +1,100 @@
 import { z } from 'zod';
-import { ClockText } from '../schemas.ts';
+import { MAX_TEXT_LENGTH } from '../messages.ts';
+import { ClockText, Key } from '../schemas.ts';
 import { MessageKind } from './phases.ts';
+import { Rule, WELCOME_RULE } from './rules.ts';
 
-export const MessagingSettings = z.strictObject({
+const Text = z
+  .string()
+  .trim()
+  .min(1, 'A message is empty.')
+  .max(MAX_TEXT_LENGTH, 'A message is over 1,600 characters, the most that a text can hold.');
+
+export const LibraryMessage = z.strictObject({
+  key: Key,
+  name: z.string().trim().min(1, 'Every message needs a name.').max(60),
+  kind: MessageKind.default('logistics'),
+  /** People get those in their language by turns, and otherwise those with no language. */
+  variants: z
+    .array(z.strictObject({ language: z.string().trim().max(40).default(''), text: Text }))
+    .max(200)
+    .refine(
+      (variants) => variants.some(({ language }) => !language),
+      'Every message needs a wording for any language.',
+    ),
+});
+export type LibraryMessage = z.infer<typeof LibraryMessage>;
+
+export const WELCOME_MESSAGE: LibraryMessage = LibraryMessage.parse({
+  key: 'welcome',
+  name: 'Welcome',
+  variants: [
+    {
+      text: 'Welcome to {{study}}. We read replies only {{staffed_hours}}. In a crisis, call {{crisis_line}}. Reply STOP to stop these texts.',
+    },
+  ],
+});
+
+const SAFETY_WORDS =
+  `suicid*, kill myself, killing myself, kms, end my life, ending my life, take my life, take my own life,
+  end it all, want to die, wanna die, wish i was dead, wish i were dead, better off dead, better off without me,
+  dont want to live, dont want to be alive, no reason to live, not worth living, hurt myself, hurting myself, harm myself,
+  self harm*, selfharm*, cutting myself, overdos*, cant go on, hopeless, not safe, in danger, being abused, chest pain*,
+  cant breathe, starving myself, make myself throw up, made myself throw up, make myself sick, made myself sick, purging,
+  quiero morir*, matarme, quitarme la vida`.split(/,\s+/);
+
+const SafetySettings = z.strictObject({
+  /** Whole words or phrases. A star stands for any ending. */
+  words: z.array(z.string().trim().min(2).max(100)).max(2000).default(SAFETY_WORDS),
+  reply: Text.default(
+    'Thank you for telling us. We are alerting the study team, but may not answer quickly. If you are in danger or might hurt yourself, call {{crisis_line}} now.',
+  ),
+  /** Texted by turns until one of them acknowledges. */
+  onCall: z
+    .array(
+      z.string().regex(/^\+\d{7,15}$/, 'Write an on-call number with + and the country code, such as +15005550006.'),
+    )
+    .max(10)
+    .default([]),
+  repeatMinutes: z.int().min(1).max(240).default(10),
+});
+
+const Fields = z.strictObject({
   quietHours: z
     .strictObject({ start: ClockText, end: ClockText })
     .refine(({ start, end }) => start !== end, 'Quiet hours must start and end at different times.')
     .default({ start: '20:00', end: '09:00' }),
   maxPerDay: z.int().min(1).max(100).default(4),
   maxPerWeek: z.int().min(1).max(700).default(21),
+  /** Stops two machines from answering each other for ever. */
+  maxRepliesPerDay: z.int().min(1).max(200).default(40),
   /** The kinds that may go to people whose start date is still ahead. */
   beforeStart: z.array(MessageKind.exclude(['intervention'])).default([]),
+  /** Two rules that fire closer together than this collide. */
+  collisionMinutes: z.int().min(1).max(720).default(15),
+  /** How far ahead messages are handed to Twilio's scheduler. 0 turns that off. */
+  aheadHours: z.int().min(0).max(816).default(72),
+  segmentsPerSecond: z.number().min(0.1).max(1000).default(3),
+  /** In US dollars, with the carrier's fee. */
+  costPerSegment: z.number().min(0).max(10).default(0.012),
+  staffedHours: z.string().trim().min(1, 'State the staffed hours.').max(200).default('on weekdays from 9 to 5'),
+  crisisLine: z
+    .string()
+    .trim()
+    .min(1, 'State a crisis number.')
+    .max(200)
+    .default('988 (US, Canada) or your local emergency number'),
+  safety: SafetySettings.prefault({}),
+  library: z.array(LibraryMessage).max(500).default([WELCOME_MESSAGE]),
+  rules: z.array(Rule).max(100).default([WELCOME_RULE]),
 });
-export type MessagingSettings = z.infer<typeof MessagingSettings>;
+export type MessagingSettings = z.infer<typeof Fields>;
+
+export const MessagingSettings = Fields.superRefine(({ library, rules }, context) => {
+  for (const [what, items] of Object.entries({ messages: library, rules })) {
+    const repeated = items.find((item, index) => items.findIndex(({ key }) => key === item.key) < index);
+    if (repeated) context.addIssue(`Two ${what} are called "${repeated.name}".`);
+  }
+  const orphan = rules.find(({ message }) => message !== null && !library.some(({ key }) => key === message));
+  if (orphan) context.addIssue(`The rule "${orphan.name}" sends a message that is not in the library.`);
+});

@@ -1,11 +1,22 @@
-export type OutgoingText = { to: string; body: string; validForSeconds: number };
+import type { Instant } from '../../common/time.ts';
 
-export type SendResult =
-  | { outcome: 'accepted'; providerId: string }
+export type OutgoingText = { to: string; body: string; validForSeconds: number; sendAt?: Instant };
+
+export type Failure =
   /** Nothing was processed, so it is safe to try again. */
   | { outcome: 'busy' }
   | { outcome: 'opted-out' }
-  /** `halt` is a fault of the account that every other text would meet too. `uncertain` may or may not have gone. */
-  | { outcome: 'rejected' | 'halt' | 'uncertain'; reason: string };
+  /** `halt` is a fault of the account that every other text would meet too. `unknown` may or may not have gone. */
+  | { outcome: 'rejected' | 'unreachable' | 'halt' | 'unknown'; reason: string };
 
-export type Channel = { send(text: OutgoingText): Promise<SendResult> };
+export type SendResult = { outcome: 'accepted'; text: ProviderText } | Failure;
+
+/** A text in either direction, as the provider knows it. */
+export type ProviderText = {
+  id: string;
+  from: string | null;
+  body: string;
+  createdAt: Instant;
+  status: 'scheduled' | 'under-way' | 'delivered' | 'cancelled' | 'failed' | 'received';
+  failure?: Failure;
+};

@@ -1,7 +1,10 @@
+import type { MessageInstance } from 'twilio/lib/rest/api/v2010/account/message.js';
 import { z } from 'zod';
 import { describeIssues, UserError } from '../../common/errors.ts';
+import type { Instant } from '../../common/time.ts';
 import type { Services } from '../../rpc/host.ts';
-import type { Channel, SendResult } from './channel.ts';
+import type { Failure, OutgoingText, ProviderText, SendResult } from './channel.ts';
+import { failureOfCode, failureOfRequest } from './twilio-errors.ts';
 
 export const TwilioAccount = z.object({
   accountSid: z
@@ -16,6 +19,16 @@ export const TwilioAccount = z.object({
       /^(\+\d{7,15}|MG[0-9a-f]{32})$/i,
       'The sender is a number such as +15005550006, or a Messaging Service SID.',
     ),
+  /** The numbers of a Messaging Service. Without them, replies are picked out of all the account's texts. */
+  numbers: z
+    .array(
+      z
+        .string()
+        .trim()
+        .regex(/^\+\d{7,15}$/, 'Write each number as +15005550006.'),
+    )
+    .max(50)
+    .default([]),
 });
 export type TwilioAccount = z.infer<typeof TwilioAccount>;
 
@@ -29,6 +42,7 @@ export async function twilioAccount({ env, secrets }: Services, studyUid: string
       accountSid: env.TWILIO_ACCOUNT_SID,
       authToken: env.TWILIO_AUTH_TOKEN ?? '',
       sender,
+      numbers: env.TWILIO_FROM?.split(','),
     });
     if (!account.success)
       throw new UserError(`Check the TWILIO_ settings in the environment. ${describeIssues(account.error.issues)}`);
@@ -38,70 +52,110 @@ export async function twilioAccount({ env, secrets }: Services, studyUid: string
   return saved === undefined ? undefined : TwilioAccount.parse(JSON.parse(saved));
 }
 
-const HALTING: Record<number, string> = {
-  20003: 'Twilio refused the account SID or auth token.',
-  21212: 'The sender is not a valid number.',
-  21606: 'The sender is not a number on this Twilio account that can send texts.',
-  30002: 'The Twilio account is suspended.',
-  30032: 'The toll-free sender is not verified.',
-  30034: 'The sender is not registered for US 10DLC.',
+const MAX_VALIDITY_SECONDS = 36_000;
+const NOT_CANCELLABLE = 30409;
+
+const STATUSES: Partial<Record<MessageInstance['status'], ProviderText['status']>> = {
+  scheduled: 'scheduled',
+  delivered: 'delivered',
+  read: 'delivered',
+  canceled: 'cancelled',
+  failed: 'failed',
+  undelivered: 'failed',
 };
 
-const REJECTING: Record<number, string> = {
-  21211: 'The phone number is not valid. Check it with the participant.',
-  21408: "Texts to this country are switched off in Twilio's geographic permissions.",
-  21612: 'Twilio cannot reach this number from the sender.',
-  21614: 'This number cannot receive texts. Ask for a mobile number.',
-  21617: 'The text is too long.',
-};
-
-const NEVER_CONNECTED = new Set<unknown>(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH']);
-
-/** Reads only the status and code, because the SDK's network errors contain the Authorization header. */
-function resultOfFailure(error: unknown): Exclude<SendResult, { outcome: 'accepted' }> {
-  const { status, code } = error as { status?: number; code?: number | string };
-  if (status === 429 || code === 21611 || NEVER_CONNECTED.has(code)) return { outcome: 'busy' };
-  if (!status || status >= 500)
-    return { outcome: 'uncertain', reason: 'Twilio did not answer, so the text may or may not have gone.' };
-  if (code === 21610) return { outcome: 'opted-out' };
-  const halting = HALTING[status === 401 ? 20003 : Number(code)];
-  if (halting) return { outcome: 'halt', reason: halting };
-  return {
-    outcome: 'rejected',
-    reason: REJECTING[Number(code)] ?? `Twilio refused the text with error ${code ?? status}.`,
-  };
+function toText({ sid, from, body, dateCreated, direction, status, errorCode }: MessageInstance): ProviderText {
+  const known = direction === 'inbound' ? 'received' : (STATUSES[status] ?? 'under-way');
+  const failure = known === 'failed' ? failureOfCode(errorCode ?? 30008) : undefined;
+  return { id: sid, from, body: body ?? '', createdAt: Number(dateCreated), status: known, failure };
 }
 
-const MAX_VALIDITY_SECONDS = 36_000;
+/** A failed request, with nothing of the request in it. */
+export class TwilioError extends UserError {
+  readonly failure: Failure;
 
-export async function twilioChannel({ accountSid, authToken, sender }: TwilioAccount, env: Services['env']) {
+  constructor(failure: Failure) {
+    super(
+      failure.outcome === 'halt' || failure.outcome === 'rejected'
+        ? failure.reason
+        : 'Twilio could not be reached. Check the network.',
+    );
+    this.failure = failure;
+  }
+}
+
+function fail(error: unknown): never {
+  throw new TwilioError(failureOfRequest(error));
+}
+
+const unlessGone = (error: unknown) => ((error as { status?: number }).status === 404 ? undefined : fail(error));
+
+export type TwilioChannel = Awaited<ReturnType<typeof twilioChannel>>;
+
+export async function twilioChannel({ accountSid, authToken, sender, numbers }: TwilioAccount, env: Services['env']) {
   const { default: twilio } = await import('twilio');
-  const client = twilio(accountSid, authToken);
+  // The SDK's debug log, which the environment can turn on, prints each request.
+  const client = twilio(accountSid, authToken, {
+    timeout: Number(env.KAIROS_TWILIO_TIMEOUT_MS) || undefined,
+    logLevel: 'silent',
+  });
   if (env.KAIROS_TWILIO_URL) {
     // Anywhere else, this setting would hand the token to a stranger.
     if (URL.parse(env.KAIROS_TWILIO_URL)?.hostname !== '127.0.0.1')
       throw new UserError('KAIROS_TWILIO_URL must be an address on 127.0.0.1.');
     client.api.baseUrl = env.KAIROS_TWILIO_URL;
   }
+  const canSchedule = !sender.startsWith('+');
+  const ownNumbers = canSchedule ? numbers : [sender];
+  const isOurs = ({ direction, from, to, messagingServiceSid }: MessageInstance) =>
+    messagingServiceSid === sender || ownNumbers.includes(direction === 'inbound' ? to : from);
 
-  const send: Channel['send'] = ({ to, body, validForSeconds }) =>
-    client.messages
-      .create({
-        to,
-        body,
-        ...(sender.startsWith('+') ? { from: sender } : { messagingServiceSid: sender }),
-        validityPeriod: Math.max(1, Math.min(MAX_VALIDITY_SECONDS, Math.floor(validForSeconds))),
-      })
-      .then(({ sid }): SendResult => ({ outcome: 'accepted', providerId: sid }), resultOfFailure);
+  const list = async (filter: { to?: string; from?: string; dateSentAfter?: Date }) =>
+    (await client.messages.list({ ...filter, pageSize: 1000 }).catch(fail)).filter(isOurs).map(toText);
 
-  async function checkCredentials(): Promise<void> {
-    await client.messages.list({ limit: 1 }).catch((error: unknown) => {
-      const result = resultOfFailure(error);
-      throw new UserError(
-        result.outcome === 'halt' ? result.reason : 'Twilio could not be reached. Check the network and try again.',
+  /** Undefined where Twilio no longer knows it. */
+  const fetch = (id: string) => client.messages(id).fetch().then(toText, unlessGone);
+
+  return {
+    canSchedule,
+    fetch,
+    list,
+
+    send: ({ to, body, validForSeconds, sendAt }: OutgoingText): Promise<SendResult> =>
+      client.messages
+        .create({
+          to,
+          body,
+          ...(canSchedule ? { messagingServiceSid: sender } : { from: sender }),
+          ...(sendAt !== undefined && { scheduleType: 'fixed', sendAt: new Date(sendAt) }),
+          validityPeriod: Math.max(1, Math.min(MAX_VALIDITY_SECONDS, Math.floor(validForSeconds))),
+        })
+        .then((message): SendResult => ({ outcome: 'accepted', text: toText(message) }), failureOfRequest),
+
+    /** Returns the text as it now stands, which is not cancelled where it had already left. */
+    cancel: (id: string) =>
+      client
+        .messages(id)
+        .update({ status: 'canceled' })
+        .then(toText, (error: unknown) =>
+          (error as { code?: number }).code === NOT_CANCELLABLE ? fetch(id) : unlessGone(error),
+        ),
+
+    redact: (id: string) => client.messages(id).update({ body: '' }).then(toText, unlessGone),
+
+    /** Oldest first. */
+    async received(since: Instant): Promise<ProviderText[]> {
+      const lists = await Promise.all(
+        (ownNumbers.length > 0 ? ownNumbers : [undefined]).map((to) => list({ to, dateSentAfter: new Date(since) })),
       );
-    });
-  }
+      // Times are whole seconds, so the order of the listing settles ties.
+      return lists
+        .flatMap((texts) => texts.filter(({ status }) => status === 'received').reverse())
+        .sort((a, b) => a.createdAt - b.createdAt);
+    },
 
-  return { send, checkCredentials };
+    async checkCredentials(): Promise<void> {
+      await client.messages.list({ limit: 1 }).catch(fail);
+    },
+  };
 }

@@ -1,16 +1,14 @@
-import { UserError } from '../common/errors.ts';
-import { MAX_TEXT_LENGTH, MERGE_FIELDS } from '../common/messages.ts';
-import type { Protocol } from '../common/protocol/protocol.ts';
-import { formatCount, keyFrom, quoted } from '../common/words.ts';
-import type { Person } from '../study/people.ts';
+import { UserError } from './errors.ts';
+import { MAX_TEXT_LENGTH, MERGE_FIELDS } from './messages.ts';
+import { formatCount, keyFrom, quoted } from './words.ts';
 
-type Part = string | { field: string; fallback: string | undefined };
+export type Part = string | { field: string; fallback: string | undefined };
 export type MergeValues = Record<string, string | number | null | undefined>;
 
 const FIELD = /\{\{([^{}]*)\}\}|\{([^{}]*)\}/;
 
 /** Reads `{{field}}` and `{{field|fallback}}`. Single braces work too, so that a slip never reaches a phone. */
-export function parseTemplate(template: string, protocol: Protocol): Part[] {
+export function parseTemplate(template: string, protocol: { attributes: { key: string }[] }): Part[] {
   if (!template.trim()) throw new UserError('The message is empty.');
   const fields = [...Object.keys(MERGE_FIELDS), ...protocol.attributes.map(({ key }) => key)];
   // Splitting on two groups gives a literal and then both groups, over and over.
@@ -36,20 +34,6 @@ export function parseTemplate(template: string, protocol: Protocol): Part[] {
     );
   }
   return parts;
-}
-
-export function mergeValues(person: Person, protocol: Protocol, studyDay: number | null): MergeValues {
-  // "Family, Given" is how many rosters write a name.
-  const firstName = person.name?.split(',').at(-1)!.trim().split(' ')[0];
-  return {
-    ...person.attributes,
-    id: person.code,
-    name: person.name,
-    first_name: firstName,
-    coach: person.coach,
-    study_day: studyDay,
-    study: protocol.name,
-  };
 }
 
 /** Values are put in once and never read again, so a name with braces stays a name. */

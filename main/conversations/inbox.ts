@@ -1,0 +1,122 @@
+import type { MessageState, Topic } from '../common/messages.ts';
+import type { Instant } from '../common/time.ts';
+import { peopleWithPhone } from '../nudges/states.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { ExportTable } from '../rpc/feature.ts';
+import type { Store } from '../store/store.ts';
+import { canSee, scopeOf, type Person } from '../study/people.ts';
+import { rowsByPerson } from '../study/tables.ts';
+
+type Conversation = { participant: string; name: string | null; at: Instant; unread: number; last: string };
+
+/** Unread first, then newest. */
+export function listConversations({ store, actor }: Acting, query: { unread: boolean; offset: number; limit: number }) {
+  const scope = scopeOf(actor);
+  const from = `FROM conversations c JOIN participants p ON p.id = c.participant_id
+                WHERE ${scope.sql} ${query.unread ? 'AND (c.unread > 0) = 1' : ''}`;
+  const parameters = { ...scope.parameters, offset: query.offset, limit: query.limit };
+  return {
+    total: store.value<number>(`SELECT count(*) ${from}`, parameters)!,
+    rows: store.all<Conversation>(
+      `SELECT p.code AS participant, (SELECT name FROM identities WHERE participant_id = p.id) AS name, c.last_at AS at, c.unread,
+              (SELECT body FROM inbound WHERE participant_id = p.id ORDER BY at DESC, id DESC LIMIT 1) AS last
+       ${from} ORDER BY c.unread > 0 DESC, c.last_at DESC LIMIT :limit OFFSET :offset`,
+      parameters,
+    ),
+  };
+}
+
+export type ThreadItem = {
+  direction: 'in' | 'out';
+  id: number;
+  body: string;
+  at: Instant;
+  topic: Topic | null;
+  state: MessageState | null;
+  reason: string | null;
+  author: string | null;
+  delivered: number;
+};
+
+/** The latest texts in both directions, oldest first. Automatic messages that never went are left out. */
+export function threadOf(store: Store, person: Person, limit: number): ThreadItem[] {
+  return store
+    .all<ThreadItem>(
+      `SELECT 'in' AS direction, id, body, at, topic, NULL AS state, NULL AS reason, NULL AS author, 0 AS delivered
+       FROM inbound WHERE participant_id = :id
+       UNION ALL
+       SELECT 'out', id, body, due_at, NULL, state, reason, author, delivered FROM messages
+       WHERE participant_id = :id AND (+state IN ('sending', 'checking', 'sent', 'uncertain', 'failed') OR author IS NOT NULL OR kind = 'safety')
+       ORDER BY at DESC, direction DESC, id DESC LIMIT :limit`,
+      { id: person.id, limit },
+    )
+    .reverse();
+}
+
+/** Names the latest text that either side wrote by hand, so that two coaches do not answer over each other. */
+export function latestInThread(store: Store, person: Person) {
+  const wrote = store.value<number>('SELECT max(id) FROM inbound WHERE participant_id = ?', person.id) ?? 0;
+  const answer = store.get<{ id: number; author: string }>(
+    'SELECT id, author FROM messages WHERE participant_id = ? AND author IS NOT NULL ORDER BY id DESC LIMIT 1',
+    person.id,
+  );
+  return { mark: `${wrote}:${answer?.id ?? 0}`, answer };
+}
+
+export type UnknownText = { id: number; phone: string; body: string; at: Instant; topic: Topic };
+
+/** Texts that are filed under nobody. A coach sees those from strangers, and those that their own people may have written. */
+export function unknownTexts({ store, actor }: Acting) {
+  return store
+    .all<UnknownText>(
+      'SELECT id, phone, body, at, topic FROM inbound WHERE participant_id IS NULL AND unread ORDER BY at DESC LIMIT 500',
+    )
+    .flatMap((text) => {
+      const people = peopleWithPhone(store, text.phone);
+      const candidates = people.filter((person) => canSee(actor, person)).map(({ code, name }) => ({ id: code, name }));
+      return people.length > 0 && candidates.length === 0 ? [] : [{ ...text, candidates }];
+    });
+}
+
+type OpenAlert = {
+  id: number;
+  participantId: number | null;
+  inboundId: number;
+  participant: string | null;
+  phone: string | null;
+  body: string;
+  at: Instant;
+  pages: number;
+  acknowledgedBy: string | null;
+};
+
+export function openAlerts({ store, actor }: Acting): OpenAlert[] {
+  const scope = scopeOf(actor);
+  return store.all<OpenAlert>(
+    `SELECT a.id, a.participant_id AS participantId, i.id AS inboundId, p.code AS participant, i.phone, i.body, i.at, a.pages,
+            a.acknowledged_by AS acknowledgedBy
+     FROM safety_alerts a JOIN inbound i ON i.id = a.inbound_id LEFT JOIN participants p ON p.id = a.participant_id
+     WHERE a.closed_at IS NULL AND (p.id IS NULL OR ${scope.sql}) ORDER BY a.id`,
+    scope.parameters,
+  );
+}
+
+export const repliesTable: ExportTable = {
+  name: 'replies',
+  description: 'Every text that a participant wrote',
+  columns: () => [
+    { name: 'participant', description: 'Participant id' },
+    { name: 'time', description: 'When they sent it' },
+    { name: 'channel', description: 'practice or sms' },
+    { name: 'topic', description: 'opt-out, opt-in, help, safety, handled or coach' },
+    { name: 'text', description: 'What they wrote', identifying: true },
+  ],
+  rows: rowsByPerson((store, { id, local }) =>
+    store
+      .all<{ at: Instant }>(
+        'SELECT at, channel, topic, body AS text FROM inbound WHERE participant_id = ? ORDER BY at, id',
+        id,
+      )
+      .map((row) => ({ ...row, time: local.isoText(row.at) })),
+  ),
+};

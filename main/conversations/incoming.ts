@@ -1,0 +1,30 @@
+import { HOUR, type Instant } from '../common/time.ts';
+import { afterQuietHours, type Verdict } from '../nudges/gate.ts';
+import { enqueue } from '../nudges/outbox.ts';
+import type { StepEnvironment } from '../rpc/feature.ts';
+import type { Store } from '../store/store.ts';
+import type { Person } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+
+/** A text from a known participant. `at` is when they sent it, which may be days ago. */
+export type Incoming = { id: number; person: Person; body: string; at: Instant };
+
+/** Says whether it dealt with the text. After a crash it may be offered the same text again. */
+export type TextHandler = (text: Incoming, environment: StepEnvironment) => boolean | Promise<boolean>;
+
+const JUST_WRITTEN = HOUR;
+/** After a long sleep, a heap of late confirmations would be a burst. */
+const REPLY_SHELF_LIFE = 3 * HOUR;
+
+/** Only someone who has just written is known to be awake. */
+export function answerTime(store: Store, person: Person, wroteAt: Instant, now: Instant): Instant {
+  if (now - wroteAt < JUST_WRITTEN) return now;
+  return afterQuietHours(person.local, currentProtocol(store).messaging.quietHours, now);
+}
+
+/** Answers a text through the gate, once for each `part`. */
+export function reply(store: Store, text: Incoming, body: string, now: Instant, part: string | number = ''): Verdict {
+  const at = answerTime(store, text.person, text.at, now);
+  const cause = `reply:${text.id}:${part}`;
+  return enqueue(store, text.person, { cause, kind: 'reply', body, at, expiresAt: text.at + REPLY_SHELF_LIFE }, now);
+}

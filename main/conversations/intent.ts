@@ -1,0 +1,53 @@
+/** Lower case, with no accents, apostrophes or punctuation, so that "Don’t text me!" is "dont text me". */
+export const plainWords = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/[\p{M}'’‘`´]/gu, '')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim()
+    .replace(/\b(?:cannot|can not)\b/g, 'cant')
+    .replace(/\bdo not\b/g, 'dont');
+
+const OPT_OUT_KEYWORDS = new Set(['stop', 'stopall', 'unsubscribe', 'cancel', 'end', 'quit', 'revoke', 'optout']);
+
+const COURTESY = '(?:please|pls|plz|now|just|ok|okay|thanks|thank you|thx|hi|hello|no|sorry|can you|could you|i said)';
+const TEXTS = '(?:texts?|texting|messages?|messaging|msgs?|sms|reminders?|notifications?|nudges)';
+const WHICH = '(?:(?:all|the|these|those|your|any|any more|anymore|more|of|with|to|get|getting|receive|receiving) )*';
+
+/** Each names the texts or stands alone, so that "I can't stop snacking" is no opt-out. */
+const OPT_OUT_WORDING = new RegExp(
+  [
+    `^(?:${COURTESY} )*(?:(?:stop|quit|revoke|alto|basta|parar|cancelar|arret|stopp)(?: (?:it|this|that|all|them|stop))*|end|cancel|remove me|enough)(?: ${COURTESY})*$`,
+    '\\b(?:unsub\\w*|opt(?:ing|ed)? ?(?:me )?out(?! of (?!th|all|your|text|mess|sms))|wrong (?:number|person)|leave me alone)\\b',
+    `\\b(?:stop|quit|cancel|end|no more|turn off|dont want|no longer want|dont send(?: me)?) ${WHICH}${TEXTS}\\b`,
+    '\\b(?:stop|quit) (?:sending|contacting|bothering|spamming|writing to) (?:me|us|these|this|texts|messages)\\b',
+    '\\b(?:dont|never) (?:ever )?(?:text|message|contact|write to) (?:me|us|this number)\\b',
+    '\\b(?:take|remove|delete) (?:me|my number) (?:off|from)\\b|\\b(?:remove|delete|lose) my number\\b',
+    '\\b(?:want|like|wish) (?:to (?:stop|quit|withdraw|drop out)|out)$',
+    '\\b(?:leave|leaving|quit|quitting|withdraw(?:ing)? from|drop(?:ping)? out of) (?:the|this|your) (?:study|trial|program\\w*)\\b',
+    '\\bno (?:mas mensajes|me (?:escriban?|envien?|manden?))\\b',
+  ].join('|'),
+);
+const KEEP_TEXTING =
+  /\b(?:dont|never|not) (?:want (?:you )?to )?(?:stop|end|cancel|quit|unsub|opt|leav|remove|take me)/g;
+
+export type Intent = 'stop' | 'stop-in-words' | 'start' | 'yes' | 'help';
+
+/** What a text says about being texted. Twilio itself acts only on a keyword that is the whole message. */
+export function intentOf(text: string): Intent | undefined {
+  if (OPT_OUT_KEYWORDS.has(text.trim().toLowerCase())) return 'stop';
+  const words = plainWords(text);
+  if (words === 'start' || words === 'unstop') return 'start';
+  if (words === 'yes') return 'yes';
+  if (words === 'help' || words === 'info') return 'help';
+  return OPT_OUT_WORDING.test(words.replace(KEEP_TEXTING, 'keep')) ? 'stop-in-words' : undefined;
+}
+
+export function hasSafetyWording(text: string, phrases: readonly string[]): boolean {
+  const words = ` ${plainWords(text)} `;
+  return phrases.some((phrase) => {
+    const plain = plainWords(phrase);
+    return plain !== '' && words.includes(phrase.endsWith('*') ? ` ${plain}` : ` ${plain} `);
+  });
+}

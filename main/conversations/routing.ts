@@ -1,0 +1,154 @@
+import { messageOf } from '../common/errors.ts';
+import type { ChannelName, Topic } from '../common/messages.ts';
+import { DAY, type Instant } from '../common/time.ts';
+import { isOptedOut } from '../nudges/outbox.ts';
+import { optIn, optOut, peopleWithPhone } from '../nudges/states.ts';
+import type { StepEnvironment } from '../rpc/feature.ts';
+import type { Store } from '../store/store.ts';
+import { raiseFlag } from '../study/flags.ts';
+import { personById, type Person } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { HANDLERS } from './handlers.ts';
+import type { Incoming } from './incoming.ts';
+import { hasSafetyWording, intentOf, plainWords } from './intent.ts';
+import { acknowledgeByText, raiseAlert } from './safety.ts';
+
+const PER_PASS = 100;
+
+export const REPLY_FLAG = { kind: 'reply', reason: 'Wrote a text that needs a coach.' };
+export const SHARED_FLAG = {
+  kind: 'reply',
+  key: 'shared number',
+  reason: 'A text came from a number that they share. Say in the inbox who wrote it.',
+};
+const FLAG_REASONS: Partial<Record<Topic, string>> = {
+  help: 'Texted HELP.',
+  'opt-out': 'Asked in their own words for the texts to stop, so they have. Check what they meant.',
+};
+
+export type Arrival = { phone: string | null; body: string; channel: ChannelName; at: Instant };
+
+/** People who share a number are told apart only by starting the text with their id and a colon. */
+function authorAmong(people: Person[], body: string): { person?: Person; body: string } {
+  if (people.length < 2) return { person: people[0], body };
+  const [, code, rest] = /^([^:]{1,100}):(.*)$/s.exec(body) ?? [];
+  const person = people.find((candidate) => candidate.code.toLowerCase() === code?.trim().toLowerCase());
+  return { person, body: person ? rest!.trim() : body };
+}
+
+function isFromStaff(store: Store, { phone, at }: Arrival): boolean {
+  const tested = "SELECT 1 FROM direct_texts WHERE phone = ? AND purpose = 'test' AND created_at > ?";
+  return (
+    currentProtocol(store).messaging.safety.onCall.includes(phone!) || Boolean(store.value(tested, phone, at - DAY))
+  );
+}
+
+/** Returns the topic where the text is about consent. */
+function applyConsent(store: Store, { phone, at }: Arrival, body: string, now: Instant): Topic | undefined {
+  const intent = intentOf(body);
+  if (intent === 'help') return 'help';
+  if (!intent || !phone) return undefined;
+  if (intent === 'start' || intent === 'yes') {
+    // A bare yes is usually an answer. It opts in only where Twilio reads it so too.
+    const byKeyword = store.value('SELECT 1 FROM opt_outs WHERE phone = ? AND NOT in_words', phone);
+    if (intent === 'yes' && !byKeyword) return undefined;
+    optIn(store, phone, at);
+    return isOptedOut(store, phone) ? 'handled' : 'opt-in';
+  }
+  // Twilio can list a STOP after the START that followed it.
+  if (!store.value("SELECT 1 FROM inbound WHERE phone = ? AND topic = 'opt-in' AND at > ?", phone, at))
+    optOut(store, phone, at, now, intent === 'stop-in-words');
+  return 'opt-out';
+}
+
+export function refreshConversation(store: Store, participantId: number): void {
+  store.run(
+    `INSERT OR REPLACE INTO conversations
+     SELECT participant_id, max(at), sum(unread) FROM inbound WHERE participant_id = ? GROUP BY participant_id`,
+    participantId,
+  );
+}
+
+function file(
+  store: Store,
+  id: number,
+  person: Person | undefined,
+  topic: Topic,
+  needsCoach: boolean,
+  now: Instant,
+): void {
+  store.run('UPDATE inbound SET topic = ?, unread = ? WHERE id = ?', topic, Number(needsCoach), id);
+  if (!person) return;
+  refreshConversation(store, person.id);
+  if (needsCoach && topic !== 'safety')
+    raiseFlag(store, person.id, { ...REPLY_FLAG, reason: FLAG_REASONS[topic] ?? REPLY_FLAG.reason }, now);
+}
+
+/** Stores a text. An opt-out or safety wording takes effect in the same transaction, before anything else can be sent. */
+export function receive(store: Store, arrival: Arrival, now: Instant, knownAuthor?: Person): number {
+  return store.write(() => {
+    const { phone, channel, at } = arrival;
+    const people = knownAuthor ? [knownAuthor] : peopleWithPhone(store, phone!);
+    const { person, body } = authorAmong(people, arrival.body);
+    const sql = 'INSERT INTO inbound (participant_id, phone, body, channel, at) VALUES (?, ?, ?, ?, ?)';
+    const { id } = store.run(sql, person?.id ?? null, phone, body, channel, at);
+
+    const { safety } = currentProtocol(store).messaging;
+    const consent = applyConsent(store, arrival, body, now);
+    const acknowledges = safety.onCall.includes(phone!) && /^(ack\w*|ok|okay|got it|on it)\b/.test(plainWords(body));
+    if (acknowledges) acknowledgeByText(store, at);
+
+    if (hasSafetyWording(body, safety.words) && !(acknowledges && people.length === 0)) {
+      raiseAlert(store, { id, phone }, person ? [person] : people, now);
+      file(store, id, person, 'safety', true, now);
+    } else if (consent) file(store, id, person, consent, consent === 'help' || intentOf(body) === 'stop-in-words', now);
+    else if (people.length === 0 && isFromStaff(store, arrival)) file(store, id, person, 'staff', false, now);
+    else if (!person) {
+      file(store, id, person, 'unknown', true, now);
+      for (const candidate of people) raiseFlag(store, candidate.id, SHARED_FLAG, now);
+    }
+    return id;
+  });
+}
+
+async function offer(text: Incoming, environment: StepEnvironment): Promise<boolean> {
+  const { store } = environment;
+  const inAlert = store.value(
+    'SELECT 1 FROM safety_alerts WHERE participant_id = ? AND closed_at IS NULL',
+    text.person.id,
+  );
+  if (inAlert || text.person.status === 'withdrawn') return false;
+  for (const handle of HANDLERS) if (await handle(text, environment)) return true;
+  return false;
+}
+
+const routing = new WeakSet<Store>();
+
+/** Offers stored texts to the features that read them, oldest first. */
+export async function routeTexts(environment: StepEnvironment): Promise<'more' | undefined> {
+  const { store, clock } = environment;
+  if (routing.has(store)) return undefined;
+  const waiting = store.all<Omit<Incoming, 'person'> & { participantId: number }>(
+    `SELECT id, participant_id AS participantId, body, at FROM inbound INDEXED BY inbound_to_route
+     WHERE topic IS NULL ORDER BY at, id LIMIT ?`,
+    PER_PASS,
+  );
+  routing.add(store);
+  try {
+    for (const { participantId, ...text } of waiting) {
+      const person = personById(store, participantId);
+      // A text that breaks a handler goes to a coach, and does not hold up the rest.
+      const handled =
+        person &&
+        (await offer({ ...text, person }, environment).catch((error: unknown) =>
+          console.error(`A text could not be read: ${messageOf(error)}`),
+        ));
+      store.write(() =>
+        file(store, text.id, personById(store, participantId), handled ? 'handled' : 'coach', !handled, clock()),
+      );
+    }
+  } finally {
+    routing.delete(store);
+  }
+  return waiting.length === PER_PASS ? 'more' : undefined;
+}

@@ -1,0 +1,53 @@
+import type { Failure } from './channel.ts';
+
+const HALTING: Record<number, string> = {
+  20003: 'Twilio refused the account SID or auth token. Copy them again from the Twilio console.',
+  21212: 'The sender is not a valid number. Connect again with your Twilio number.',
+  21606: 'The sender is not a number on this Twilio account that can send texts. Choose one that is.',
+  21701: 'Twilio does not know this Messaging Service. Copy its SID again from the Twilio console.',
+  21703: 'The Messaging Service has no number that can send. Add one to its sender pool.',
+  21704: 'The Messaging Service has no numbers. Add one to its sender pool.',
+  30002: 'The Twilio account is suspended. Check its billing in the Twilio console.',
+  30032: 'The toll-free sender is not verified. Submit it for verification in the Twilio console.',
+  30034: 'The sender is not registered for US 10DLC. Register it in the Twilio console, which can take weeks.',
+};
+
+const REJECTING: Record<number, string> = {
+  21211: 'The phone number is not valid. Check it with the participant.',
+  21408: "Texts to this country are switched off. Allow it in Twilio's geographic permissions.",
+  21608: 'A trial account texts only verified numbers. Verify this one, or upgrade the account.',
+  21612: 'Twilio cannot reach this number from the sender. Check the number, or use a sender in that country.',
+  21614: 'This number cannot receive texts. Ask for a mobile number.',
+  21617: 'The text is too long. Shorten it.',
+  30001: "Twilio's queue for the sender overflowed. Lower the sender's rate in the protocol.",
+  30004: 'The phone or its carrier blocks texts from the study. Reach them another way.',
+  30005: 'The carrier does not know this number. Check it with the participant.',
+  30006: 'This is a landline. Ask for a mobile number.',
+  30007: 'The carrier filtered the text as spam. Name the study in it, and avoid shortened links.',
+  30023: "The carrier's daily limit for the sender was reached. Send fewer in a day, or have the limit raised.",
+  30036: "The text expired in Twilio's queue. Lower the sender's rate in the protocol.",
+  30610: "Twilio's Compliance Toolkit blocked the text for its hour. Widen the quiet hours.",
+};
+
+const UNREACHABLE = new Set([30003, 30008]);
+const NEVER_CONNECTED = new Set<unknown>(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH']);
+
+/** For an error code, whether it came with the refusal of a request or later from the carrier. */
+export function failureOfCode(code: number): Failure {
+  if (code === 21610) return { outcome: 'opted-out' };
+  if (HALTING[code]) return { outcome: 'halt', reason: HALTING[code] };
+  if (UNREACHABLE.has(code))
+    return { outcome: 'unreachable', reason: 'The phone could not be reached. Ask whether it is on and has signal.' };
+  return {
+    outcome: 'rejected',
+    reason: REJECTING[code] ?? `Twilio reported error ${code}. Look it up in the Twilio console's error log.`,
+  };
+}
+
+/** Reads only the status and code, because the SDK's network errors contain the Authorization header. */
+export function failureOfRequest(error: unknown): Failure {
+  const { status, code } = error as { status?: number; code?: number | string };
+  if (status === 429 || code === 21611 || NEVER_CONNECTED.has(code)) return { outcome: 'busy' };
+  if (!status || status >= 500 || status < 400) return { outcome: 'unknown', reason: 'Twilio did not answer.' };
+  return failureOfCode(status === 401 ? 20003 : Number(code ?? status));
+}

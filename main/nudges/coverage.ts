@@ -1,0 +1,32 @@
+import { HOUR, type Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { currentChannel } from './outbox.ts';
+import { canSchedule, stoppage } from './switches.ts';
+
+/** How far ahead the rules are worked out. 0 where nothing can be handed over. */
+export function horizon(store: Store): number {
+  return currentChannel(store) === 'sms' && canSchedule(store) ? currentProtocol(store).messaging.aheadHours * HOUR : 0;
+}
+
+export const heldAtTwilio = (store: Store): number =>
+  store.value<number>("SELECT count(*) FROM messages WHERE state = 'scheduled'")!;
+
+/** Until when timed messages would still go if this computer were closed now. Null where Twilio holds none for it. */
+export function coverage(store: Store, now: Instant) {
+  const ahead = horizon(store);
+  const firstHere = (foreseen: number) =>
+    store.value<Instant>(
+      "SELECT min(due_at) FROM messages WHERE state = 'queued' AND channel = 'sms' AND foreseen = ?",
+      foreseen,
+    ) ?? Infinity;
+  const unplanned = store.value<Instant>("SELECT min(due_at) FROM due_work WHERE task = 'rules'") ?? Infinity;
+  const until = Math.min(firstHere(0), firstHere(1), Math.min(now, unplanned) + ahead);
+  return {
+    coveredUntil: ahead > 0 && !stoppage(store) ? Math.max(now, until) : null,
+    heldAtTwilio: heldAtTwilio(store),
+    toWithdraw: store.value<number>(
+      "SELECT count(*) FROM messages WHERE state = 'scheduled' AND withdraw_to IS NOT NULL",
+    )!,
+  };
+}

@@ -1,0 +1,72 @@
+import type { ChannelName, MessageState } from '../common/messages.ts';
+import { HOUR, type Instant } from '../common/time.ts';
+import type { StepEnvironment } from '../rpc/feature.ts';
+import type { Store } from '../store/store.ts';
+import type { TwilioChannel } from './channels/twilio.ts';
+import { OPTED_OUT } from './gate.ts';
+import { channelOf } from './link.ts';
+import { currentChannel, isOptedOut } from './outbox.ts';
+import { stoppage } from './switches.ts';
+
+const SHELF_LIFE = HOUR;
+
+/** A text to someone who is no participant. It is tried once, and only an opt-out or a stoppage holds it back. */
+export type DirectText = { purpose: 'test' | 'on-call' | 'safety'; phone: string; body: string };
+
+export function queueDirect(
+  store: Store,
+  { purpose, phone, body }: DirectText,
+  now: Instant,
+  channel: ChannelName = currentChannel(store),
+): number {
+  const sql = 'INSERT INTO direct_texts (purpose, phone, body, channel, state, created_at) VALUES (?, ?, ?, ?, ?, ?)';
+  return store.run(sql, purpose, phone, body, channel, channel === 'sms' ? 'queued' : 'sent', now).id;
+}
+
+/** Returns why the text did not go, if it did not. */
+export async function sendDirect(
+  store: Store,
+  channel: TwilioChannel,
+  id: number,
+  now: Instant,
+): Promise<string | undefined> {
+  const set = (state: MessageState, reason?: string, providerId?: string) => {
+    store.run(
+      'UPDATE direct_texts SET state = ?, reason = ?, provider_id = ? WHERE id = ?',
+      state,
+      reason ?? null,
+      providerId ?? null,
+      id,
+    );
+    return reason;
+  };
+  const text = store.write(
+    () => {
+      const row = store.get<DirectText & { at: Instant }>(
+        "SELECT phone, body, created_at AS at FROM direct_texts WHERE id = ? AND state = 'queued'",
+        id,
+      );
+      if (row) set('uncertain', 'Twilio did not answer.');
+      return row;
+    },
+    { durable: true },
+  );
+  if (!text) return undefined;
+  if (now - text.at > SHELF_LIFE) return set('refused', 'Expired before it could be sent');
+  if (isOptedOut(store, text.phone)) return set('refused', `${OPTED_OUT}. Text START to the study's number.`);
+  const result = await channel.send({ to: text.phone, body: text.body, validForSeconds: SHELF_LIFE / 1000 });
+  if (result.outcome === 'accepted') return set('sent', undefined, result.text.id);
+  if (result.outcome === 'busy') return set('queued', 'Twilio is busy or cannot be reached. Kairos will try again.');
+  if (result.outcome === 'opted-out') return set('refused', `${OPTED_OUT}. Text START to the study's number.`);
+  return set(result.outcome === 'unknown' ? 'uncertain' : 'failed', result.reason);
+}
+
+export async function deliverDirect(environment: StepEnvironment): Promise<void> {
+  const { store, clock, holdsLease } = environment;
+  for (const id of store.column<number>("SELECT id FROM direct_texts WHERE state = 'queued' ORDER BY id LIMIT 20")) {
+    const channel = await channelOf(environment, store);
+    if (stoppage(store) || !holdsLease()) return;
+    const problem = await sendDirect(store, channel, id, clock());
+    if (problem) throw new Error(`A text to staff or to an unknown sender did not go. ${problem}`);
+  }
+}

@@ -1,0 +1,117 @@
+import { HOUR, MINUTE, type Instant } from '../common/time.ts';
+import type { StepEnvironment } from '../rpc/feature.ts';
+import type { Services } from '../rpc/host.ts';
+import type { Store } from '../store/store.ts';
+import type { ProviderText } from './channels/channel.ts';
+import { channelOf, inParallel, isWithin } from './link.ts';
+import { findMessages, messageById, type Message } from './outbox.ts';
+import { checkAgain, recordStatus } from './outcomes.ts';
+import { settleForCoach } from './states.ts';
+import { stoppage } from './switches.ts';
+
+const PER_PASS = 200;
+/** Twilio's listings can lag, so for this long their silence proves nothing. */
+const LISTING_LAG = 15 * MINUTE;
+/** From this many on, one listing is cheaper than a request for each. */
+const WORTH_A_LISTING = 50;
+
+const UNCERTAIN =
+  'Twilio has no record of this text, but it may have gone. Ask the participant before sending it again.';
+
+/** Acts on a message as it stands after a request, unless something else has settled it meanwhile. */
+function update(store: Store, { id, state, providerId }: Message, act: (message: Message) => void): void {
+  store.write(() => {
+    const message = messageById(store, id);
+    if (message?.state === state && message.providerId === providerId) act(message);
+  });
+}
+
+const toCheck = (store: Store, states: string, now: Instant, limit: number) =>
+  findMessages(store, `INDEXED BY messages_to_check WHERE state IN (${states}) AND check_at <= ? LIMIT ?`, now, limit);
+
+/** Twilio takes no key of ours, so an attempt is known by its number, its text and its time. */
+function matchAttempt(store: Store, message: Message, texts: ProviderText[]): ProviderText | undefined {
+  const claimed = `SELECT 1 FROM identities i JOIN messages m USING (participant_id)
+                   WHERE i.phone = :phone AND :id IN (m.provider_id, m.earlier_provider_id)`;
+  const candidates = texts.filter(
+    ({ id, body, createdAt, status }) =>
+      body === message.body &&
+      isWithin(LISTING_LAG, message.attemptedAt!, createdAt) &&
+      // A cancelled one is an earlier attempt that was withdrawn, and says nothing about this one.
+      status !== 'cancelled' &&
+      !store.value(claimed, { phone: message.phone, id }),
+  );
+  return candidates[0];
+}
+
+/** Looks at Twilio for each message whose request ended without an answer. */
+export async function reconcile(environment: StepEnvironment): Promise<'more' | undefined> {
+  const { store, clock } = environment;
+  const messages = toCheck(store, "'checking'", clock(), PER_PASS);
+  if (messages.length === 0) return undefined;
+  const channel = await channelOf(environment, store);
+  await inParallel(messages, async (asked) => {
+    // With no dates, since those hide texts that have not left yet.
+    const texts = asked.phone ? await channel.list({ to: asked.phone }) : [];
+    update(store, asked, (message) => {
+      const [found, now] = [matchAttempt(store, message, texts), clock()];
+      if (found) recordStatus(store, message, found, now);
+      else if (isWithin(LISTING_LAG, message.attemptedAt!, now)) checkAgain(store, message.id, now + MINUTE);
+      else settleForCoach(store, message, 'uncertain', UNCERTAIN, now);
+    });
+  });
+  return 'more';
+}
+
+/** Learns what became of the texts that Twilio took. */
+export async function pollStatuses(environment: StepEnvironment): Promise<'more' | undefined> {
+  const { store, clock } = environment;
+  // Waiting for a minute's worth keeps a long batch from being listed again after every round.
+  if (toCheck(store, "'sent', 'scheduled'", clock() - MINUTE, 1).length === 0) return undefined;
+  const messages = toCheck(store, "'sent', 'scheduled'", clock(), -1);
+  const channel = await channelOf(environment, store);
+  const apply = (asked: Message, text: ProviderText | undefined) =>
+    update(store, asked, (message) =>
+      recordStatus(
+        store,
+        message,
+        text ?? { id: asked.providerId!, from: null, body: '', createdAt: 0, status: 'under-way' },
+        clock(),
+      ),
+    );
+
+  let unlisted = messages;
+  if (messages.length >= WORTH_A_LISTING) {
+    const since = messages.reduce((earliest, { dueAt }) => Math.min(earliest, dueAt), Infinity) - HOUR;
+    const listed = new Map((await channel.list({ dateSentAfter: new Date(since) })).map((text) => [text.id, text]));
+    // One that is not listed is still in Twilio's queue, unless the scheduler dropped it.
+    const isSettled = ({ state, providerId }: Message) => state === 'sent' || listed.has(providerId!);
+    store.bulk(messages.filter(isSettled), (message) => apply(message, listed.get(message.providerId!)));
+    unlisted = messages.filter((message) => !isSettled(message));
+  }
+  await inParallel(unlisted.slice(0, PER_PASS), async (message) =>
+    apply(message, await channel.fetch(message.providerId!)),
+  );
+  return unlisted.length > PER_PASS ? 'more' : undefined;
+}
+
+/** Takes back from Twilio what has been called off, the soonest first. Any process may, since cancelling twice is harmless. */
+export async function withdraw(services: Services, store: Store): Promise<'more' | undefined> {
+  const messages = findMessages(
+    store,
+    "INDEXED BY messages_to_withdraw WHERE state = 'scheduled' AND withdraw_to IS NOT NULL ORDER BY due_at LIMIT ?",
+    PER_PASS,
+  );
+  if (messages.length === 0 || stoppage(store)?.kind === 'held') return undefined;
+  const channel = await channelOf(services, store);
+  await inParallel(messages, async (asked) => {
+    const text = await channel.cancel(asked.providerId!);
+    if (text?.status === 'scheduled') throw new Error('Twilio would not give back a text that it holds.');
+    update(store, asked, (message) =>
+      text
+        ? recordStatus(store, message, text, services.clock())
+        : settleForCoach(store, message, 'uncertain', UNCERTAIN, services.clock()),
+    );
+  });
+  return 'more';
+}

@@ -1,0 +1,52 @@
+import { UserError } from '../common/errors.ts';
+import { MINUTE, type Instant } from '../common/time.ts';
+import type { Services } from '../rpc/host.ts';
+import type { Store } from '../store/store.ts';
+import { readStudy } from '../study/study.ts';
+import { twilioAccount, twilioChannel, type TwilioChannel } from './channels/twilio.ts';
+
+export const CONCURRENT_REQUESTS = 8;
+
+/** Longer than this without a poll, and a STOP may be waiting unread. */
+const REPLIES_FRESH_FOR = 2 * MINUTE;
+
+/** What this process knows of its connection to Twilio. */
+type Link = { channel?: TwilioChannel; connectedAt: Instant; polledAt: Instant; sweptAt: Instant; busyAt: Instant };
+
+const links = new WeakMap<Store, Link>();
+
+export function linkOf(store: Store): Link {
+  if (!links.has(store))
+    links.set(store, { connectedAt: -Infinity, polledAt: -Infinity, sweptAt: -Infinity, busyAt: -Infinity });
+  return links.get(store)!;
+}
+
+export const forgetLink = (store: Store): void => void links.delete(store);
+
+/** Holds whichever way the clock has moved. */
+export const isWithin = (span: number, at: Instant, now: Instant): boolean => Math.abs(now - at) < span;
+
+export const repliesAreFresh = (store: Store, now: Instant): boolean =>
+  isWithin(REPLIES_FRESH_FOR, linkOf(store).polledAt, now);
+
+/** The keychain is read again now and then, since another process may have replaced the account. */
+export async function channelOf(services: Services, store: Store): Promise<TwilioChannel> {
+  const link = linkOf(store);
+  if (link.channel && isWithin(5 * MINUTE, link.connectedAt, services.clock())) return link.channel;
+  const account = await twilioAccount(services, readStudy(store).uid);
+  if (!account) throw new UserError('Twilio is not connected on this computer. Connect it in Settings.');
+  link.connectedAt = services.clock();
+  return (link.channel = await twilioChannel(account, services.env));
+}
+
+/** Works on several items at once. After a failure it starts no more, and throws once those under way have ended. */
+export async function inParallel<Item>(items: Item[], work: (item: Item) => Promise<unknown>): Promise<void> {
+  let next = 0;
+  const errors: unknown[] = [];
+  async function lane() {
+    while (next < items.length && errors.length === 0)
+      await work(items[next++]!).catch((error: unknown) => errors.push(error));
+  }
+  await Promise.all(Array.from({ length: CONCURRENT_REQUESTS }, lane));
+  if (errors.length > 0) throw errors[0];
+}

@@ -1,0 +1,153 @@
+import { z } from 'zod';
+import { messageOf, UserError } from '../common/errors.ts';
+import { MAX_TEXT_LENGTH } from '../common/messages.ts';
+import type { Instant } from '../common/time.ts';
+import { EVERYONE, OWNERS, RESEARCHERS, STAFF } from '../rpc/actor.ts';
+import type { Services } from '../rpc/host.ts';
+import { procedure } from '../rpc/procedure.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { phoneNumber } from '../study/phones.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { readStudy } from '../study/study.ts';
+import { TwilioAccount, twilioAccount, twilioChannel, twilioSecretName } from './channels/twilio.ts';
+import { coverage, heldAtTwilio } from './coverage.ts';
+import { queueDirect, sendDirect } from './direct.ts';
+import { withdraw } from './follow-up.ts';
+import { channelOf, forgetLink, inParallel } from './link.ts';
+import { revisitEveryone } from './states.ts';
+import { cancelWaitingTexts, liftStoppage, setCanSchedule, stoppage, stopSending } from './switches.ts';
+
+const ROUND_TRIP_TEXT = 'This is a test from Kairos. Reply with the word "test" to check that replies arrive.';
+
+/** Starts taking texts back at once, whichever process runs the engine. The engine finishes a long list. */
+async function withdrawNow(host: Services, store: Store) {
+  const problem = await withdraw(host, store).then(() => null, messageOf);
+  return { heldAtTwilio: heldAtTwilio(store), problem };
+}
+
+/** The original of a restored study may have handed over texts that this copy knows nothing of. */
+async function takeOverFromOriginal(host: Services, store: Store, now: Instant): Promise<void> {
+  if (readStudy(store).live) {
+    const channel = await channelOf(host, store);
+    const held = channel.canSchedule ? (await channel.list({})).filter(({ status }) => status === 'scheduled') : [];
+    await inParallel(held, ({ id }) => channel.cancel(id));
+  }
+  store.run('INSERT OR REPLACE INTO rule_progress SELECT id, ? FROM participants', now);
+  revisitEveryone(store);
+}
+
+export const sendingProcedures = {
+  status: procedure(EVERYONE).handler(async ({ context: { store, host } }) => {
+    const { uid, live, simulated } = readStudy(store);
+    const account = await twilioAccount(host, uid);
+    const stopped = stoppage(store);
+    return {
+      live,
+      simulated,
+      sender: account?.sender ?? null,
+      fromEnvironment: Boolean(host.env.TWILIO_ACCOUNT_SID),
+      /** Why nothing is being sent. */
+      halted: stopped?.reason ?? null,
+      stoppage: stopped?.kind ?? null,
+      heldAtTwilio: heldAtTwilio(store),
+    };
+  }),
+
+  coverage: procedure(EVERYONE).handler(({ context: { store, now } }) => coverage(store, now)),
+
+  connect: procedure(OWNERS)
+    .input(TwilioAccount)
+    .handler(async ({ input, context }) => {
+      await (await twilioChannel(input, context.host.env)).checkCredentials();
+      await context.host.secrets.set(twilioSecretName(readStudy(context.store).uid), JSON.stringify(input));
+      forgetLink(context.store);
+      audit(context, 'twilio.connected');
+    }),
+
+  /** A real text to a member of staff, even while the study is in practice. */
+  test: procedure(RESEARCHERS)
+    .input(
+      z.object({ phone: z.string(), text: z.string().trim().min(1).max(MAX_TEXT_LENGTH).default(ROUND_TRIP_TEXT) }),
+    )
+    .handler(async ({ input, context }) => {
+      const { store, host, now } = context;
+      if (readStudy(store).simulated) throw new UserError('A simulated study sends no real texts.');
+      const stopped = stoppage(store);
+      if (stopped && stopped.kind !== 'halted') throw new UserError('All sending is stopped. Resume it first.');
+      const phone = phoneNumber(input.phone, currentProtocol(store).timezone);
+      const channel = await channelOf(host, store);
+      const id = queueDirect(store, { purpose: 'test', phone, body: input.text }, now, 'sms');
+      audit(context, 'sending.tested');
+      const problem = await sendDirect(store, channel, id, now);
+      if (problem) throw new UserError(problem);
+      return { id };
+    }),
+
+  /** How far a test has come: delivered to the phone, and answered from it. */
+  roundTrip: procedure(RESEARCHERS)
+    .input(z.object({ id: z.int() }))
+    .handler(async ({ input, context: { store, host } }) => {
+      const test = store.get<{ phone: string; providerId: string }>(
+        "SELECT phone, provider_id AS providerId FROM direct_texts WHERE id = ? AND purpose = 'test' AND state = 'sent'",
+        input.id,
+      );
+      if (!test) throw new UserError('There is no such test.', 'NOT_FOUND');
+      const channel = await channelOf(host, store);
+      const text = await channel.fetch(test.providerId);
+      const replies = text ? await channel.received(text.createdAt) : [];
+      const failure = text?.failure;
+      return {
+        delivered: text?.status === 'delivered',
+        problem: failure
+          ? 'reason' in failure
+            ? failure.reason
+            : "This phone has opted out. Text START to the study's number."
+          : null,
+        answered: replies.some(({ from }) => from === test.phone),
+      };
+    }),
+
+  setLive: procedure(OWNERS)
+    .input(z.object({ live: z.boolean() }))
+    .handler(async ({ input: { live }, context }) => {
+      const { store, host } = context;
+      if (live && readStudy(store).simulated) throw new UserError('A simulated study can never go live.');
+      forgetLink(store);
+      const channel = live ? await channelOf(host, store) : undefined;
+      await channel?.checkCredentials();
+      store.write(
+        () => {
+          store.run('UPDATE study SET live = ?', Number(live));
+          setCanSchedule(store, channel?.canSchedule ?? false);
+          if (live) revisitEveryone(store);
+          else cancelWaitingTexts(store, 'The study went back to practice');
+          audit(context, live ? 'study.went-live' : 'study.left-live');
+        },
+        { durable: true },
+      );
+      return { live, ...(await withdrawNow(host, store)) };
+    }),
+
+  /** The one switch. Any member of staff may throw it, and calling it again goes on withdrawing. */
+  stop: procedure(STAFF).handler(({ context }) => {
+    const { store, host, actor } = context;
+    store.write(
+      () => {
+        if (stoppage(store)?.kind !== 'stopped') audit(context, 'sending.stopped');
+        stopSending(store, `${actor.name} stopped all sending.`);
+      },
+      { durable: true },
+    );
+    return withdrawNow(host, store);
+  }),
+
+  resume: procedure(RESEARCHERS).handler(async ({ context }) => {
+    const { store, host, now } = context;
+    forgetLink(store);
+    if (stoppage(store)?.kind === 'held') await takeOverFromOriginal(host, store, now);
+    liftStoppage(store);
+    audit(context, 'sending.resumed');
+    context.engine.wake();
+  }),
+};

@@ -1,0 +1,49 @@
+import type { Store } from '../store/store.ts';
+import { readSetting, writeSetting } from '../study/study.ts';
+import { WITH_TWILIO } from './states.ts';
+
+/**
+ * Why nothing is being sent. Someone `stopped` it, a fault of the account `halted` it, or it is `held` because this
+ * is a copy of a study whose original may still be sending.
+ */
+export type Stoppage = { kind: 'stopped' | 'halted' | 'held'; reason: string };
+
+const STOPPAGE = 'sending stopped';
+const SCHEDULER = 'sender can schedule';
+
+export const stoppage = (store: Store): Stoppage | undefined => readSetting<Stoppage>(store, STOPPAGE);
+export const liftStoppage = (store: Store): void => writeSetting(store, STOPPAGE, undefined);
+
+export function haltSending(store: Store, reason: string): void {
+  if (!stoppage(store)) writeSetting(store, STOPPAGE, { kind: 'halted', reason } satisfies Stoppage);
+}
+
+/** What is waiting stays so, and goes after a resumption if it is still fresh. */
+export function stopSending(store: Store, reason: string): void {
+  if (stoppage(store)?.kind === 'held') return;
+  writeSetting(store, STOPPAGE, { kind: 'stopped', reason } satisfies Stoppage);
+  store.run(`UPDATE messages SET withdraw_to = 'queued' WHERE state IN (${WITH_TWILIO}) AND withdraw_to IS NULL`);
+}
+
+/** Cancels every real text that has not gone. */
+export function cancelWaitingTexts(store: Store, reason: string): void {
+  store.run("DELETE FROM messages WHERE state = 'queued' AND channel = 'sms' AND foreseen = 1");
+  store.run(
+    "UPDATE messages SET state = 'cancelled', reason = ? WHERE state IN ('queued', 'paused') AND channel = 'sms'",
+    reason,
+  );
+  store.run("UPDATE direct_texts SET state = 'cancelled' WHERE state = 'queued'");
+  store.run(`UPDATE messages SET withdraw_to = 'cancelled', reason = ? WHERE state IN (${WITH_TWILIO})`, reason);
+}
+
+/** For a restored or copied study. Nothing is written to Twilio until someone resumes sending. */
+export function holdSending(store: Store, reason: string): void {
+  store.write(() => {
+    writeSetting(store, STOPPAGE, { kind: 'held', reason } satisfies Stoppage);
+    cancelWaitingTexts(store, 'The original study may have sent it');
+  });
+}
+
+/** Only a Messaging Service can hold messages. The rules need to know without asking the keychain. */
+export const canSchedule = (store: Store): boolean => readSetting<boolean>(store, SCHEDULER) ?? false;
+export const setCanSchedule = (store: Store, can: boolean): void => writeSetting(store, SCHEDULER, can);

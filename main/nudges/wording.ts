@@ -1,0 +1,84 @@
+import { createHmac } from 'node:crypto';
+import type { LibraryMessage } from '../common/protocol/messaging.ts';
+import { seedFrom } from '../common/random.ts';
+import { fillTemplate, parseTemplate, type MergeValues, type Part } from '../common/template.ts';
+import type { Instant } from '../common/time.ts';
+import { keyFrom } from '../common/words.ts';
+import type { Store } from '../store/store.ts';
+import type { Person } from '../study/people.ts';
+import { phaseAt } from '../study/phases.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { readStudy } from '../study/study.ts';
+
+/** Nobody can work out another person's code from their own. */
+export function completionCode(store: Store, person: Person): string {
+  const { uid, seed } = readStudy(store);
+  return createHmac('sha256', `${uid}:${seed}`)
+    .update(`completion ${person.id}`)
+    .digest('hex')
+    .slice(0, 8)
+    .toUpperCase();
+}
+
+export function studyValues(store: Store): MergeValues {
+  const { name, messaging } = currentProtocol(store);
+  return { study: name, staffed_hours: messaging.staffedHours, crisis_line: messaging.crisisLine };
+}
+
+/** The value of a merge field, worked out only where a text uses it. */
+function mergeValue(store: Store, person: Person, at: Instant, field: string): MergeValues[string] {
+  switch (field) {
+    case 'id':
+      return person.code;
+    case 'name':
+    case 'coach':
+      return person[field];
+    case 'first_name':
+      // "Family, Given" is how many rosters write a name.
+      return person.name?.split(',').at(-1)!.trim().split(' ')[0];
+    case 'study_day':
+      return phaseAt(store, person, at).studyDay;
+    case 'completion_code':
+      return completionCode(store, person);
+    default:
+      return studyValues(store)[field] ?? person.attributes[field];
+  }
+}
+
+export function fillFor(store: Store, person: Person, parts: Part[], at: Instant) {
+  const values: MergeValues = {};
+  for (const part of parts)
+    if (typeof part !== 'string') values[part.field] = mergeValue(store, person, at, part.field);
+  return fillTemplate(parts, values);
+}
+
+const LANGUAGES =
+  'ar bn cs da de el en es fa fi fr he hi ht hu id it ja ko nl no pa pl pt ro ru so sv sw ta th tl tr uk ur vi zh';
+let languageCodes: Map<string, string> | undefined;
+
+/** "es", "es-MX", "Spanish" and "Español" are one language. */
+function languageKey(written: string): string {
+  languageCodes ??= new Map(
+    LANGUAGES.split(' ').flatMap((code) =>
+      ['en', code].map(
+        (locale) => [keyFrom(new Intl.DisplayNames(locale, { type: 'language' }).of(code)!), code] as const,
+      ),
+    ),
+  );
+  const key = keyFrom(written);
+  return languageCodes.get(key) ?? key.replace(/^([a-z]{2})_.*/, '$1');
+}
+
+/** Words a message for each person. Consecutive values of `turn` go through all their variants before one repeats. */
+export function wordingOf(store: Store, { key, variants }: Pick<LibraryMessage, 'key' | 'variants'>) {
+  const protocol = currentProtocol(store);
+  const byLanguage = Map.groupBy(
+    variants.map(({ language, text }) => ({ language, parts: parseTemplate(text, protocol) })),
+    ({ language }) => language && languageKey(language),
+  );
+  return (person: Person, at: Instant, turn: number) => {
+    const { language } = person.attributes;
+    const choices = (language && byLanguage.get(languageKey(String(language)))) || byLanguage.get('')!;
+    return fillFor(store, person, choices[(seedFrom(key, person.id) + turn) % choices.length]!.parts, at);
+  };
+}
