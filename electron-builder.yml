@@ -10,6 +10,7 @@ files:
 npmRebuild: false
 asarUnpack:
   - '**/*.node'
+  - '**/@tensorflow/tfjs-node/{deps,lib}/**'
 linux:
   category: Science
   executableName: kairos-desktop

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, run } from './shell.ts';
+import { attemptNativeTensorFlow } from './tensorflow.ts';
 
 type Lockfile = { packages: Record<string, { version?: string; optional?: boolean; devOptional?: boolean }> };
 
@@ -40,6 +41,7 @@ function sourceFingerprint(): string {
 /** Installs and builds whatever is out of date. */
 export async function setup(): Promise<void> {
   install();
+  attemptNativeTensorFlow();
   const stamp = join(root, 'dist', '.built');
   const fingerprint = sourceFingerprint();
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === fingerprint) return;

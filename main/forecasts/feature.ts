@@ -2,43 +2,56 @@ import { MINUTE, type Instant } from '../common/time.ts';
 import type { ExportTable, Feature } from '../rpc/feature.ts';
 import { isBehind } from '../study/changes.ts';
 import { rowsByPerson } from '../study/tables.ts';
-import { evaluateJob } from './evaluate.ts';
-import { forecastStage, refreshModelsJob, trainJob } from './training.ts';
+import { trainJob } from './comparison.ts';
+import { listLocationsJob } from './locations.ts';
+import { evaluateJob } from './paper/evaluate.ts';
+import { replicateJob } from './paper/replicate.ts';
+import { sharingStage } from './pooling.ts';
+import { forecastStage, refreshModelsJob } from './training.ts';
+
+type Row = { target: string; after: Instant; made: Instant; minutes: number };
 
 const forecastsTable: ExportTable = {
   name: 'forecasts',
-  description: 'Each forecast of the next event',
+  description: 'Each forecast of the next event, as it was stored before the outcome was known',
   columns: () => [
     { name: 'participant', description: 'Participant id' },
+    { name: 'event', description: 'The tracker, and the label if there is one' },
     { name: 'time', description: 'The event that the forecast follows' },
     { name: 'made_at', description: 'When the forecast was made' },
-    { name: 'model', description: 'The model that made it' },
-    { name: 'predicted_minutes', description: 'Minutes until the next event' },
+    { name: 'predicted_minutes', description: 'Median minutes until the next event' },
+    { name: 'low_minutes', description: 'Start of the 80% interval' },
+    { name: 'high_minutes', description: 'End of the 80% interval' },
     { name: 'predicted_time', description: 'When the next event was expected' },
+    { name: 'actual_minutes', description: 'Minutes that it took. Empty while unknown, and for a break in logging' },
   ],
   rows: rowsByPerson((store, { id, local }) =>
     store
-      .all<{ after: Instant; made: Instant; model: string; minutes: number }>(
-        'SELECT after_at AS after, made_at AS made, model, minutes FROM forecasts WHERE participant_id = ? ORDER BY after_at',
+      .all<Row>(
+        `SELECT target, after_at AS after, made_at AS made, minutes, round(minutes, 1) AS predicted_minutes,
+                round(low_minutes, 1) AS low_minutes, round(high_minutes, 1) AS high_minutes,
+                round(actual_minutes, 1) AS actual_minutes
+         FROM forecasts WHERE participant_id = ? ORDER BY after_at`,
         id,
       )
-      .map(({ after, made, model, minutes }) => ({
+      .map(({ target, after, made, minutes, ...figures }) => ({
+        ...figures,
+        event: target,
         time: local.isoText(after),
         made_at: local.isoText(made),
-        model,
-        predicted_minutes: Math.round(minutes * 10) / 10,
         predicted_time: local.isoText(after + minutes * MINUTE),
       })),
   ),
 };
 
 export const forecastsFeature: Feature = {
-  jobs: [trainJob, refreshModelsJob, evaluateJob],
+  jobs: [trainJob, refreshModelsJob, evaluateJob, replicateJob, listLocationsJob],
   steps: [
     {
       name: 'models',
       stage: 'refresh',
-      run: ({ store, run }) => (isBehind(store, forecastStage) ? run(refreshModelsJob, undefined) : undefined),
+      run: ({ store, run }) =>
+        isBehind(store, sharingStage) || isBehind(store, forecastStage) ? run(refreshModelsJob, undefined) : undefined,
     },
   ],
   tables: [forecastsTable],

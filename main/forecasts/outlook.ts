@@ -1,6 +1,7 @@
 import { MINUTE, type Instant } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 import type { Person } from '../study/people.ts';
+import { chanceBy, chanceInNextHour, rangeOf } from './auto/distribution.ts';
 
 export type Outlook = {
   /** The model beat the person's own baseline on later, unseen events. Only then may it drive nudges. */
@@ -15,23 +16,29 @@ export type Outlook = {
   chanceInNextHour: number;
 };
 
+/** Once a wait is this unusual, they have more likely stopped logging, and nothing can be told. */
+const OVERDUE = 0.995;
+
 /** When someone's next event is expected. Undefined with too little data, or during a break in logging. */
 export function outlookOf(store: Store, person: Pick<Person, 'id'>, now: Instant): Outlook | undefined {
-  const row = store.get<{ afterAt: Instant; minutes: number; fit: number }>(
-    `SELECT after_at AS afterAt, minutes, error < baseline_error AS fit FROM forecasts JOIN personal_models USING (participant_id)
-     WHERE participant_id = ? ORDER BY after_at DESC LIMIT 1`,
+  const row = store.get<{ afterAt: Instant; bytes: Uint8Array; fit: number }>(
+    `SELECT after_at AS afterAt, distribution AS bytes, fit_for_nudging AS fit
+     FROM open_forecasts JOIN personal_models USING (participant_id) WHERE participant_id = ?`,
     person.id,
   );
   if (!row) return undefined;
-  const medianAt = row.afterAt + row.minutes * MINUTE;
-  if (medianAt < now) return undefined;
-  const chanceInNextHour = Math.min(1, (30 * MINUTE) / (medianAt - now));
+  const { afterAt, bytes, fit } = row;
+  const distribution = new Float32Array(new Uint8Array(bytes).buffer);
+  const waited = (now - afterAt) / MINUTE;
+  if (waited < 0 || chanceBy(distribution, waited) > OVERDUE) return undefined;
+  const { low, median, high } = rangeOf(distribution, waited);
+  const instant = (minutes: number) => Math.round(afterAt + minutes * MINUTE);
   return {
-    fitForNudging: row.fit === 1,
-    afterAt: row.afterAt,
-    medianAt,
-    earliestAt: now,
-    latestAt: 2 * medianAt - now,
-    chanceInNextHour,
+    fitForNudging: fit === 1,
+    afterAt,
+    medianAt: instant(median),
+    earliestAt: instant(low),
+    latestAt: instant(high),
+    chanceInNextHour: chanceInNextHour(distribution, waited),
   };
 }

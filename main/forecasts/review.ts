@@ -1,120 +1,101 @@
 import type { ModelName } from '../common/protocol/forecasts.ts';
-import { MINUTE, type Instant } from '../common/time.ts';
+import type { Instant } from '../common/time.ts';
 import type { Acting } from '../rpc/actor.ts';
-import type { Store } from '../store/store.ts';
 import { scopeOf } from '../study/people.ts';
 import { currentProtocol } from '../study/protocols.ts';
-import { minuteOfDay } from './intervals.ts';
+import { emptyCalibration } from './auto/backtest.ts';
+import { IN_SERVICE, latestRun, type Backtest } from './backtests.ts';
 
-/** The intervals that were held out, with what each model predicted for them. */
-export type Backtest = {
-  at: Instant[];
-  wall: number[];
-  actual: number[];
-  predicted: Partial<Record<ModelName, number[]>>;
-};
+/** Charts of the cohort are drawn from so many people. */
+const PEOPLE_SAMPLED = 300;
 
-const MODELS_IN_SCOPE = (scope: string) =>
-  `personal_models m JOIN participants p ON p.id = m.participant_id AND ${scope}`;
-
-export function modelSummary({ store, actor }: Acting) {
+/** The rows `m` of a table that belong to people `p` whom the actor may see. */
+function inScope({ actor }: Acting, table: string) {
   const { sql, parameters } = scopeOf(actor);
-  const counts = store.get<{ trained: number; tooLittleData: number; trainedAt: Instant | null }>(
-    `SELECT count(model) AS trained, count(*) - count(model) AS tooLittleData, max(trained_at) AS trainedAt FROM ${MODELS_IN_SCOPE(sql)}`,
+  return { from: `${table} m JOIN participants p ON p.id = m.participant_id AND ${sql}`, parameters };
+}
+
+/** Each model's mean error in the latest comparison, best first, for one person or for all in scope. */
+export function comparedErrors(acting: Acting, participantId?: number): Partial<Record<ModelName, number>> | undefined {
+  const run = latestRun(acting.store);
+  if (!run) return undefined;
+  const { from, parameters } = inScope(acting, 'backtests');
+  const errors = acting.store.all<{ model: ModelName; error: number }>(
+    `SELECT model, avg(error) AS error FROM ${from} WHERE run = :run ${participantId ? 'AND p.id = :participantId' : ''}
+     GROUP BY model ORDER BY 2`,
+    { ...parameters, run: run.id, participantId },
+  );
+  return errors.length > 0 ? Object.fromEntries(errors.map(({ model, error }) => [model, error])) : undefined;
+}
+
+type Counts = Record<'trained' | 'tooLittleData' | 'fitForNudging' | 'drifting' | 'liveCount', number>;
+type Means = Record<'error' | 'baselineError' | 'coverage' | 'liveError' | 'liveCoverage', number | null>;
+
+export function modelSummary(acting: Acting) {
+  const { store } = acting;
+  const { from, parameters } = inScope(acting, 'personal_models');
+  const totals = store.get<Counts & Means & { trainedAt: Instant | null }>(
+    `SELECT count(error) AS trained, count(*) - count(error) AS tooLittleData, max(trained_at) AS trainedAt,
+            total(fit_for_nudging) AS fitForNudging, total(drifting) AS drifting, avg(error) AS error,
+            avg(baseline_error) AS baselineError, avg(coverage) AS coverage, total(live_count) AS liveCount,
+            total(live_error) / total(live_count) AS liveError, total(live_within) / total(live_count) AS liveCoverage
+     FROM ${from}`,
     parameters,
   )!;
-  const errors = store.all<{ model: ModelName; error: number }>(
-    `SELECT e.key AS model, avg(e.value) AS error FROM ${MODELS_IN_SCOPE(sql)}, json_each(m.errors) e GROUP BY e.key ORDER BY 2`,
-    parameters,
-  );
-  const mae: Partial<Record<ModelName, number>> = Object.fromEntries(errors.map(({ model, error }) => [model, error]));
-  return { ...counts, intervalsNeeded: currentProtocol(store).forecasts.minIntervals, mae };
-}
-
-/** Those whom even their best model serves worst come first. */
-export function peopleByError({ store, actor }: Acting, page: { offset: number; limit: number }) {
-  const { sql, parameters } = scopeOf(actor);
-  return store.all<{ participant: string; intervals: number; model: ModelName; error: number; baselineError: number }>(
-    `SELECT p.code AS participant, intervals, model, error, baseline_error AS baselineError FROM ${MODELS_IN_SCOPE(sql)}
-     WHERE error IS NOT NULL ORDER BY error DESC LIMIT :limit OFFSET :offset`,
-    { ...parameters, ...page },
-  );
-}
-
-const PEOPLE_SAMPLED = 1000;
-const POINTS_DRAWN = 600;
-const ON_TIME_MINUTES = 30;
-
-/** A residual is actual minus predicted, so a positive one means that the forecast was early. */
-export function residuals({ store, actor }: Acting, model: ModelName, participantId?: number) {
-  const { sql, parameters } = scopeOf(actor);
-  const backtests = store.column<string>(
-    `SELECT backtest FROM ${MODELS_IN_SCOPE(sql)} WHERE backtest IS NOT NULL ${participantId ? 'AND p.id = :participantId' : ''} LIMIT ${PEOPLE_SAMPLED}`,
-    { ...parameters, participantId },
-  );
-  const all = backtests.flatMap((json) => {
-    const { at, wall, actual, predicted } = JSON.parse(json) as Backtest;
-    return (predicted[model] ?? []).map((minutes, index) => ({
-      at: at[index]!,
-      hour: Math.floor(minuteOfDay(wall[index]!) / 60),
-      actual: actual[index]!,
-      predicted: minutes,
-      residual: actual[index]! - minutes,
-    }));
-  });
-
-  const hours = Map.groupBy(all, ({ hour }) => hour);
-  const byHour = Array.from({ length: 24 }, (_, hour) => {
-    const ofHour = hours.get(hour) ?? [];
-    return {
-      hour,
-      count: ofHour.length,
-      residual: ofHour.length > 0 ? ofHour.reduce((sum, { residual }) => sum + residual, 0) / ofHour.length : null,
-    };
-  });
-  const early = all.filter(({ residual }) => residual > ON_TIME_MINUTES).length;
-  const late = all.filter(({ residual }) => residual < -ON_TIME_MINUTES).length;
-  const stride = Math.ceil(all.length / POINTS_DRAWN);
+  const { minIntervals, tracker, label } = currentProtocol(store).forecasts;
+  const run = latestRun(store);
+  const mae: Partial<Record<ModelName, number>> =
+    comparedErrors(acting) ?? (totals.trained > 0 ? { auto: totals.error!, median: totals.baselineError! } : {});
   return {
-    people: backtests.length,
-    count: all.length,
-    points: all.filter((_, index) => index % stride === 0),
-    byHour,
-    timing: { early, late, onTime: all.length - early - late, toleranceMinutes: ON_TIME_MINUTES },
+    ...totals,
+    tracker,
+    label,
+    intervalsNeeded: minIntervals,
+    mae,
+    comparedAt: run?.at ?? null,
+    backend: run?.backend ?? null,
   };
 }
 
-/** One person's model, each forecast that was tested, and the one that is still open. */
-export function personalForecasts(store: Store, participantId: number) {
-  const row = store.get<{
-    intervals: number;
-    model: ModelName | null;
-    error: number | null;
-    baselineError: number | null;
-    backtest: string | null;
-  }>(
-    'SELECT intervals, model, error, baseline_error AS baselineError, backtest FROM personal_models WHERE participant_id = ?',
-    participantId,
-  );
-  const needed = currentProtocol(store).forecasts.minIntervals;
-  if (!row?.model) return { status: 'too-little-data' as const, intervals: row?.intervals ?? 0, needed };
+/** Those whom the forecast serves worst come first. */
+export function peopleByError(acting: Acting, page: { offset: number; limit: number }) {
+  const { from, parameters } = inScope(acting, 'personal_models');
+  type Row = { participant: string } & Record<'intervals' | 'error' | 'baselineError' | 'fit' | 'drifting', number>;
+  return acting.store
+    .all<Row>(
+      `SELECT p.code AS participant, intervals, error, baseline_error AS baselineError, fit_for_nudging AS fit, drifting
+       FROM ${from} WHERE error IS NOT NULL ORDER BY error DESC LIMIT :limit OFFSET :offset`,
+      { ...parameters, ...page },
+    )
+    .map(({ fit, drifting, ...row }) => ({ ...row, fitForNudging: fit === 1, drifting: drifting === 1 }));
+}
 
-  const { at, actual, predicted } = JSON.parse(row.backtest!) as Backtest;
-  const nextAt = store.value<Instant>(
-    `SELECT after_at + minutes * ${MINUTE} FROM forecasts WHERE participant_id = ? ORDER BY made_at DESC, after_at DESC LIMIT 1`,
-    participantId,
-  )!;
-  return {
-    status: 'trained' as const,
-    intervals: row.intervals,
-    model: row.model,
-    error: row.error!,
-    baselineError: row.baselineError!,
-    nextAt,
-    tested: predicted[row.model]!.map((minutes, index) => ({
-      at: at[index]!,
-      predicted: minutes,
-      actual: actual[index]!,
-    })),
-  };
+/** One person's backtest of a model, or those of a sample of the people in scope. */
+export function backtestsOf(acting: Acting, model: ModelName, participantId?: number): Backtest[] {
+  const { from, parameters } = inScope(acting, 'backtests');
+  const run = model === 'auto' ? IN_SERVICE : (latestRun(acting.store)?.id ?? null);
+  // Multiplying scatters the ids, so that the sample is not just the first people to enrol.
+  const chosen = `SELECT m.rowid FROM ${from} WHERE run = :run AND model = :model ${participantId ? 'AND p.id = :participantId' : ''}
+                  ORDER BY p.id * 2654435761 % 4294967296 LIMIT ${PEOPLE_SAMPLED}`;
+  return acting.store
+    .column<string>(`SELECT detail FROM backtests WHERE rowid IN (${chosen})`, {
+      ...parameters,
+      run,
+      model,
+      participantId,
+    })
+    .map((json) => JSON.parse(json) as Backtest);
+}
+
+const FEWEST_HOURS = 10;
+
+/** How often an event came within the hour, against the chance that was stated. */
+export function calibrationOf(backtests: Backtest[]) {
+  const totals = emptyCalibration();
+  for (const { calibration = [] } of backtests)
+    for (const [tenth, counts] of calibration.entries())
+      for (const [at, count] of counts.entries()) totals[tenth]![at]! += count;
+  return totals
+    .filter(([hours]) => hours >= FEWEST_HOURS)
+    .map(([hours, stated, events]) => ({ hours, stated: stated / hours, observed: events / hours }));
 }

@@ -1,108 +1,105 @@
-import { MODEL_NAMES, type ModelName } from '../common/protocol/forecasts.ts';
-import { seededRandom } from '../common/random.ts';
-import { FIRST_DAY } from '../common/time.ts';
+import { sum } from 'simple-statistics';
 import { defineJob, type JobEnvironment } from '../jobs/job.ts';
-import type { Actor } from '../rpc/actor.ts';
-import { audit } from '../study/audit.ts';
-import { catchUp, refreshPeople, type Refresh, type Stage } from '../study/changes.ts';
-import { matchingIds } from '../study/listing.ts';
+import { catchUp, type Refresh, type Stage } from '../study/changes.ts';
+import { clearFlag, raiseFlag } from '../study/flags.ts';
 import { currentProtocol } from '../study/protocols.ts';
-import { readStudy } from '../study/study.ts';
-import { entriesOf, textField } from '../trackers/entries.ts';
-import { intervalsOf, occasionsOf } from './intervals.ts';
-import { MODELS } from './models/index.ts';
-import { modelSummary, type Backtest } from './review.ts';
-import { foldsOf, validate } from './validation.ts';
+import { backtestAuto, isWithin } from './auto/backtest.ts';
+import { rangeOf } from './auto/distribution.ts';
+import { fitAuto } from './auto/model.ts';
+import { IN_SERVICE, pointOf, saveBacktest, type Backtest } from './backtests.ts';
+import { historyOf, targetName } from './events.ts';
+import { forwardFolds } from './folds.ts';
+import { isDrifting, isScored, missOf, storedForecasts, withOutcomes } from './live.ts';
+import { cohortOf, sharer, sharingStage } from './pooling.ts';
 
-export const forecastStage: Stage = { name: 'forecasts' };
+export const forecastStage: Stage = { name: 'forecasts', after: sharingStage };
 
-const tenths = (value: number) => Math.round(value * 10) / 10;
+/** Older gaps are forgotten, so that a refresh costs the same in a study's third year as in its first. */
+export const GAPS_REMEMBERED = 500;
+/** With a cohort to borrow from, so few gaps give a first forecast, which is untested and never drives nudges. */
+const GAPS_TO_BORROW = 5;
 
-function trainer({ store, now }: JobEnvironment, requested: readonly ModelName[], onPerson: () => void): Refresh {
-  const { tracker, label, bins, maxGapMinutes, minIntervals } = currentProtocol(store).forecasts;
-  const { seed } = readStudy(store);
-  // The median is the baseline that every model must beat, and so comes first and wins ties.
-  const models = [...new Set<ModelName>(['median', ...requested])];
+const DRIFT = {
+  kind: 'model-drift',
+  reason: 'Their latest events came well outside the forecasts. Their routine may have changed.',
+};
+
+/** Refits and retests someone's `auto` model, scores their stored forecasts, and stores the next one. */
+export function modelRefresher({ store, now }: JobEnvironment, onPerson: () => void): Refresh {
+  const settings = currentProtocol(store).forecasts;
+  const { maxGapMinutes, minIntervals } = settings;
+  const target = targetName(settings);
+  const cohort = cohortOf(store);
 
   return (person) => {
     onPerson();
-    const events = entriesOf(store, person.id)
-      .filter(
-        (entry) => entry.tracker === tracker && (label === null || textField(entry, 'label') === label.toLowerCase()),
-      )
-      .map((entry) => ({
-        at: entry.at,
-        wall: person.local.wallTime(entry.at),
-        location: textField(entry, 'location')?.toLowerCase() ?? '',
-      }));
-    const occasions = occasionsOf(events);
-    const intervals = intervalsOf(occasions, maxGapMinutes);
-    if (intervals.length < minIntervals) {
-      return () =>
-        store.run(
-          'INSERT OR REPLACE INTO personal_models (participant_id, trained_at, intervals) VALUES (?, ?, ?)',
-          person.id,
-          now,
-          intervals.length,
-        );
-    }
+    const { id } = person;
+    const { occasions, intervals } = historyOf(store, person, settings);
+    const remembered = intervals.slice(-GAPS_REMEMBERED);
+    const test =
+      intervals.length >= minIntervals ? backtestAuto(forwardFolds(remembered), { maxGapMinutes, cohort }) : undefined;
+    const points = test?.tested.map(({ gap, range }) => pointOf(gap, range.median));
+    const detail = points && JSON.stringify({ points, calibration: test!.calibration } satisfies Backtest);
 
-    const folds = foldsOf(intervals, 'forward');
-    const settings = (model: ModelName) => ({ bins, random: seededRandom(seed, person.id, 'model', model) });
-    const results = models.map((model) => ({ model, ...validate(model, folds, settings(model)) }));
-    const best = results.reduce((leader, result) => (result.error < leader.error ? result : leader));
-    const heldOut = folds.flatMap(({ test }) => test);
-    const backtest: Backtest = {
-      at: heldOut.map(({ at }) => at),
-      wall: heldOut.map(({ wall }) => wall),
-      actual: heldOut.map(({ minutes }) => tenths(minutes)),
-      predicted: Object.fromEntries(results.map(({ model, predictions }) => [model, predictions.map(tenths)])),
-    };
-    const errors = Object.fromEntries(results.map(({ model, error }) => [model, error]));
-    const latest = occasions.at(-1)!;
-    const minutes = Math.max(0, MODELS[best.model](intervals, settings(best.model))(latest));
+    const latest = occasions.at(-1);
+    const shape = latest && cohort?.(latest.at);
+    const next =
+      latest && (test || (shape && intervals.length >= GAPS_TO_BORROW))
+        ? fitAuto(remembered, maxGapMinutes, shape)({ ...latest, previous: intervals.at(-1) })
+        : undefined;
+
+    const stored = storedForecasts(store, id, target);
+    const settled = withOutcomes(stored, occasions, maxGapMinutes);
+    const scored = settled.filter(isScored);
+    const misses = test?.tested.map(({ gap, range }) => ({ at: gap.at, miss: Math.abs(gap.minutes - range.median) }));
+    const drifting = isDrifting(scored, misses ?? []);
 
     return () => {
-      const values = [best.model, best.error, errors.median, JSON.stringify(errors), JSON.stringify(backtest)];
       store.run(
-        'INSERT OR REPLACE INTO personal_models VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
-        person.id,
-        now,
-        intervals.length,
-        ...values,
+        'INSERT OR REPLACE INTO personal_models VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+        [id, now, intervals.length, Number(Boolean(test?.fitForNudging) && !drifting), Number(drifting)],
+        [test?.error ?? null, test?.baselineError ?? null, test?.coverage ?? null],
+        [scored.length, sum(scored.map(missOf)), scored.filter((one) => isWithin(one.actual, one)).length],
       );
+      if (test) saveBacktest(store, id, IN_SERVICE, 'auto', test.error, detail!);
+      else store.run('DELETE FROM backtests WHERE participant_id = ?', id);
+
+      for (const [index, { afterAt, actual }] of settled.entries()) {
+        const sql = 'UPDATE forecasts SET actual_minutes = ? WHERE participant_id = ? AND target = ? AND after_at = ?';
+        if (actual !== stored[index]!.actual) store.run(sql, actual, id, target, afterAt);
+      }
+      if (drifting) raiseFlag(store, id, DRIFT, now);
+      else clearFlag(store, id, DRIFT, now);
+
+      if (!next) return store.run('DELETE FROM open_forecasts WHERE participant_id = ?', id);
+      const { median, low, high } = rangeOf(next);
+      store.run('INSERT OR REPLACE INTO open_forecasts VALUES (?, ?, ?)', id, latest!.at, new Uint8Array(next.buffer));
       store.run(
-        'INSERT OR REPLACE INTO forecasts VALUES (?, ?, ?, ?, ?)',
-        person.id,
-        latest.at,
-        now,
-        best.model,
-        minutes,
+        'INSERT OR IGNORE INTO forecasts VALUES (?, ?, ?, ?, ?, ?, ?, NULL)',
+        [id, target, latest!.at, now],
+        [median, low, high],
       );
     };
   };
 }
 
-export const refreshModelsJob = defineJob('forecasts.refresh', (_: void, environment) =>
-  catchUp(
-    environment.store,
-    forecastStage,
-    trainer(environment, MODEL_NAMES, () => environment.progress('Training models')),
-  ),
-);
+/** Everyone shares before anyone is refitted, so that a forecast does not depend on the order of an import. */
+export function catchUpShares({ store, progress }: JobEnvironment): 'more' | undefined {
+  return catchUp(
+    store,
+    sharingStage,
+    sharer(store, () => progress('Pooling parameters')),
+  );
+}
 
-export const trainJob = defineJob(
-  'forecasts.train',
-  ({ models, actor }: { models: ModelName[]; actor: Actor }, environment) => {
-    const acting = { store: environment.store, now: environment.now, actor };
-    const people = matchingIds(acting).map((id) => ({ id, fromDay: FIRST_DAY }));
-    let done = 0;
-    refreshPeople(
-      acting.store,
-      people,
-      trainer(environment, models, () => environment.progress('Training models', done++ / people.length)),
-    );
-    audit(acting, 'models.trained', undefined, { models });
-    return modelSummary(acting);
-  },
-);
+export const refreshModelsJob = defineJob('forecasts.refresh', (_: void, environment) => {
+  const { store, progress } = environment;
+  return (
+    catchUpShares(environment) ??
+    catchUp(
+      store,
+      forecastStage,
+      modelRefresher(environment, () => progress('Training models')),
+    )
+  );
+});

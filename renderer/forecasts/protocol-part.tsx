@@ -1,4 +1,4 @@
-import { Select, Stack, TextInput } from '@mantine/core';
+import { Checkbox, Select, Stack, TextInput } from '@mantine/core';
 import type { ForecastSettings } from '../../main/common/protocol/forecasts.ts';
 import type { ProtocolSectionProps } from '../app/slots.ts';
 import { WholeNumber } from '../protocol/fields.tsx';
@@ -12,7 +12,7 @@ export function Part({ draft: { forecasts }, change }: ProtocolSectionProps) {
     <Stack maw={480}>
       <TextInput
         label="Tracker"
-        description="Whose entries are forecast. Event logs go into it by default."
+        description="Its entries are forecast, whether snacks, cigarettes or headaches. Event logs go into it by default."
         value={forecasts.tracker}
         onChange={({ target }) => set({ tracker: target.value })}
       />
@@ -24,6 +24,7 @@ export function Part({ draft: { forecasts }, change }: ProtocolSectionProps) {
       />
       <Select
         label="Time bins in a day"
+        description="For the paper’s models. Auto uses the exact time."
         data={['4', '12']}
         value={String(forecasts.bins)}
         onChange={(bins) => set({ bins: bins === '4' ? 4 : 12 })}
@@ -38,6 +39,12 @@ export function Part({ draft: { forecasts }, change }: ProtocolSectionProps) {
         label="Gaps needed for a model"
         value={forecasts.minIntervals}
         onChange={(minIntervals) => set({ minIntervals })}
+      />
+      <Checkbox
+        label="Let new people borrow from the cohort"
+        description="Only fitted parameters are shared, never events."
+        checked={forecasts.pooling}
+        onChange={({ target }) => set({ pooling: target.checked })}
       />
     </Stack>
   );

@@ -25,7 +25,7 @@ const dot = ({ cx, cy }: { cx?: number; cy?: number }) => (
   <circle cx={cx} cy={cy} r={2.5} fill={SERIES[0]} fillOpacity={0.5} />
 );
 
-function Charts({ points, byHour, timing, count, people }: Output<typeof api.forecasts.residuals>) {
+export function ResidualCharts({ points, byHour, timing, count, people }: Output<typeof api.forecasts.residuals>) {
   const inHours = points.map(({ at, actual, predicted, residual }) => ({
     day: at / DAY,
     actual: actual / 60,
@@ -134,7 +134,7 @@ export function Residuals(input: { model: ModelName; participant?: string }) {
             This model has not been trained for them, or they have too little data.
           </Empty>
         ) : (
-          <Charts {...data} />
+          <ResidualCharts {...data} />
         )
       }
     </Loaded>

@@ -1,35 +1,34 @@
 import { mean, median } from 'simple-statistics';
 import type { ModelName } from '../../common/protocol/forecasts.ts';
-import type { Random } from '../../common/random.ts';
-import { featureEncoder, type Interval, type LoggedEvent } from '../intervals.ts';
-import { fitForest } from './forest.ts';
+import { forecastGaps } from '../auto/backtest.ts';
+import { rangeOf } from '../auto/distribution.ts';
+import { gapsOf } from '../intervals.ts';
+import { batched } from '../networks/batches.ts';
+import { feedForward } from '../networks/feed-forward.ts';
+import { lstm } from '../networks/lstm.ts';
+import { boosting, forest } from './ensembles.ts';
+import { featuresFor } from './features.ts';
 import { fitLinear } from './linear.ts';
+import { oneByOne, type Model } from './model.ts';
 
-export type FitSettings = { bins: 4 | 12; random: Random };
-/** The minutes from an event until the next. */
-export type Predict = (event: LoggedEvent) => number;
-type Fit = (training: Interval[], settings: FitSettings) => Predict;
-
-const gapsOf = (training: Interval[]) => training.map(({ minutes }) => minutes);
-
-const constant =
-  (summary: (values: number[]) => number): Fit =>
-  (training) => {
+const constant = (summary: (values: number[]) => number) =>
+  oneByOne([null], ({ training, asked }) => {
     const value = summary(gapsOf(training));
-    return () => value;
-  };
+    return asked.map(() => value);
+  });
 
-const onFeatures =
-  (fit: typeof fitForest): Fit =>
-  (training, { bins, random }) => {
-    const encode = featureEncoder(training, bins);
-    const predict = fit(training.map(encode), gapsOf(training), random);
-    return (event) => predict(encode(event));
-  };
-
-export const MODELS: Record<ModelName, Fit> = {
+export const MODELS: Record<ModelName, Model> = {
   mean: constant(mean),
   median: constant(median),
-  linear: onFeatures(fitLinear),
-  forest: onFeatures(fitForest),
+  linear: oneByOne([null], ({ training, asked, design }) => {
+    const { row } = featuresFor(training, design);
+    return asked.map(row).map(fitLinear(training.map(row), gapsOf(training)));
+  }),
+  forest,
+  boosting,
+  ffnn: batched(feedForward),
+  lstm: batched(lstm),
+  auto: oneByOne([null], ({ training, asked }, context) =>
+    forecastGaps(training, asked, context).map((distribution) => rangeOf(distribution).median),
+  ),
 };

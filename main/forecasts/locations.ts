@@ -1,0 +1,46 @@
+import { whereaboutsOf } from '../behaviors/places/whereabouts.ts';
+import { LOCATION_KINDS, type LocationKind } from '../common/protocol/forecasts.ts';
+import { seedFrom } from '../common/random.ts';
+import type { Instant } from '../common/time.ts';
+import { defineJob } from '../jobs/job.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { entriesOfTarget } from './events.ts';
+
+export const plainLocation = (written: string): string => written.trim().toLowerCase();
+
+function kindOf(store: Store, written: string): LocationKind {
+  const plain = plainLocation(written);
+  const recoded = store.value<LocationKind>('SELECT kind FROM location_kinds WHERE fingerprint = ?', seedFrom(plain));
+  return recoded ?? LOCATION_KINDS.find((kind) => kind === plain) ?? 'other';
+}
+
+/** Home, work or other for one person's events: from their words, or else from where their phone was. */
+export function locatorFor(store: Store, participantId: number) {
+  const whereabouts = whereaboutsOf(store, participantId);
+  return (written: string | null, at: Instant): string => (written ? kindOf(store, written) : (whereabouts(at) ?? ''));
+}
+
+export function recodeLocations(acting: Acting, locations: string[], kind: LocationKind): void {
+  acting.store.write(() => {
+    for (const written of locations)
+      acting.store.run('INSERT OR REPLACE INTO location_kinds VALUES (?, ?)', seedFrom(plainLocation(written)), kind);
+    audit(acting, 'locations.recoded', undefined, { kind, count: locations.length });
+  });
+}
+
+const LOCATIONS_LISTED = 2000;
+
+/** The locations that people wrote, commonest first. */
+export const listLocationsJob = defineJob('forecasts.locations', (_: void, { store }) => {
+  const { sql, parameters } = entriesOfTarget(currentProtocol(store).forecasts);
+  return store
+    .all<{ location: string; events: number }>(
+      `SELECT lower(trim(fields ->> 'location')) AS location, count(*) AS events FROM visible_entries e
+       WHERE ${sql} AND location != '' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${LOCATIONS_LISTED}`,
+      parameters,
+    )
+    .map((row) => ({ ...row, kind: kindOf(store, row.location) }));
+});

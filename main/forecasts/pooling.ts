@@ -1,0 +1,44 @@
+import { DAY, type Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import type { Refresh, Stage } from '../study/changes.ts';
+import type { Person } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { poolShares, SHARES_POOLED, sharesOf, type Cohort } from './auto/cohort.ts';
+import { historyOf } from './events.ts';
+
+export const sharingStage: Stage = { name: 'forecast-shares' };
+
+/** The one place that decides whose parameters are pooled. Whatever changes its answer marks them stale from FIRST_DAY. */
+function contributes(store: Store, person: Person): boolean {
+  return currentProtocol(store).forecasts.pooling && person.status !== 'withdrawn';
+}
+
+/** Fits, on each person's own events, the parameters that they offer to the cohort. */
+export function sharer(store: Store, onPerson: () => void): Refresh {
+  const settings = currentProtocol(store).forecasts;
+  const lastPooled = 'SELECT known_at FROM shared_parameters ORDER BY known_at LIMIT 1 OFFSET ?';
+  const fullAt = store.value<Instant>(lastPooled, SHARES_POOLED - 1) ?? Infinity;
+
+  return (person, fromDay) => {
+    onPerson();
+    const willing = contributes(store, person);
+    if (willing && (fromDay - 1) * DAY > fullAt) return undefined;
+    const shares = willing ? sharesOf(historyOf(store, person, settings).intervals, fullAt) : [];
+    return () => {
+      store.run('DELETE FROM shared_parameters WHERE participant_id = ?', person.id);
+      for (const { knownAt, shape } of shares)
+        store.run('INSERT INTO shared_parameters VALUES (?, ?, ?)', person.id, knownAt, new Uint8Array(shape.buffer));
+    };
+  };
+}
+
+export function cohortOf(store: Store): Cohort | undefined {
+  if (!currentProtocol(store).forecasts.pooling) return undefined;
+  const rows = store.all<{ knownAt: Instant; shape: Uint8Array }>(
+    'SELECT known_at AS knownAt, shape FROM shared_parameters ORDER BY known_at, participant_id LIMIT ?',
+    SHARES_POOLED,
+  );
+  return poolShares(
+    rows.map(({ knownAt, shape }) => ({ knownAt, shape: new Float64Array(new Uint8Array(shape).buffer) })),
+  );
+}

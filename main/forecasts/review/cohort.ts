@@ -1,0 +1,101 @@
+import type { ModelName } from '../../common/protocol/forecasts.ts';
+import type { Instant } from '../../common/time.ts';
+import type { Acting } from '../../rpc/actor.ts';
+import { scopeOf } from '../../study/people.ts';
+import { currentProtocol } from '../../study/protocols.ts';
+import { emptyCalibration } from '../auto/backtest.ts';
+import { IN_SERVICE, latestRun, type Backtest } from '../backtests.ts';
+
+/** Charts of the cohort are drawn from so many people. */
+const PEOPLE_SAMPLED = 300;
+
+/** The rows `m` of a table that belong to people `p` whom the actor may see. */
+function inScope({ actor }: Acting, table: string) {
+  const { sql, parameters } = scopeOf(actor);
+  return { from: `${table} m JOIN participants p ON p.id = m.participant_id AND ${sql}`, parameters };
+}
+
+/** Each model's mean error in the latest comparison, best first, for one person or for all in scope. */
+export function comparedErrors(acting: Acting, participantId?: number): Partial<Record<ModelName, number>> | undefined {
+  const run = latestRun(acting.store);
+  if (!run) return undefined;
+  const { from, parameters } = inScope(acting, 'backtests');
+  const errors = acting.store.all<{ model: ModelName; error: number }>(
+    `SELECT model, avg(error) AS error FROM ${from} WHERE run = :run ${participantId ? 'AND p.id = :participantId' : ''}
+     GROUP BY model ORDER BY 2`,
+    { ...parameters, run: run.id, participantId },
+  );
+  return errors.length > 0 ? Object.fromEntries(errors.map(({ model, error }) => [model, error])) : undefined;
+}
+
+type Counts = Record<'trained' | 'tooLittleData' | 'fitForNudging' | 'drifting' | 'liveCount', number>;
+type Means = Record<'error' | 'baselineError' | 'coverage' | 'liveError' | 'liveCoverage', number | null>;
+
+export function modelSummary(acting: Acting) {
+  const { store } = acting;
+  const { from, parameters } = inScope(acting, 'personal_models');
+  const totals = store.get<Counts & Means & { trainedAt: Instant | null }>(
+    `SELECT count(error) AS trained, count(*) - count(error) AS tooLittleData, max(trained_at) AS trainedAt,
+            total(fit_for_nudging) AS fitForNudging, total(drifting) AS drifting, avg(error) AS error,
+            avg(baseline_error) AS baselineError, avg(coverage) AS coverage, total(live_count) AS liveCount,
+            total(live_error) / total(live_count) AS liveError, total(live_within) / total(live_count) AS liveCoverage
+     FROM ${from}`,
+    parameters,
+  )!;
+  const { minIntervals, tracker, label } = currentProtocol(store).forecasts;
+  const run = latestRun(store);
+  const mae: Partial<Record<ModelName, number>> =
+    comparedErrors(acting) ?? (totals.trained > 0 ? { auto: totals.error!, median: totals.baselineError! } : {});
+  return {
+    ...totals,
+    tracker,
+    label,
+    intervalsNeeded: minIntervals,
+    mae,
+    comparedAt: run?.at ?? null,
+    backend: run?.backend ?? null,
+  };
+}
+
+/** Those whom the forecast serves worst come first. */
+export function peopleByError(acting: Acting, page: { offset: number; limit: number }) {
+  const { from, parameters } = inScope(acting, 'personal_models');
+  type Row = { participant: string } & Record<'intervals' | 'error' | 'baselineError' | 'fit' | 'drifting', number>;
+  return acting.store
+    .all<Row>(
+      `SELECT p.code AS participant, intervals, error, baseline_error AS baselineError, fit_for_nudging AS fit, drifting
+       FROM ${from} WHERE error IS NOT NULL ORDER BY error DESC LIMIT :limit OFFSET :offset`,
+      { ...parameters, ...page },
+    )
+    .map(({ fit, drifting, ...row }) => ({ ...row, fitForNudging: fit === 1, drifting: drifting === 1 }));
+}
+
+/** One person's backtest of a model, or those of a sample of the people in scope. */
+export function backtestsOf(acting: Acting, model: ModelName, participantId?: number): Backtest[] {
+  const { from, parameters } = inScope(acting, 'backtests');
+  const run = model === 'auto' ? IN_SERVICE : (latestRun(acting.store)?.id ?? null);
+  // Multiplying scatters the ids, so that the sample is not just the first people to enrol.
+  const chosen = `SELECT m.rowid FROM ${from} WHERE run = :run AND model = :model ${participantId ? 'AND p.id = :participantId' : ''}
+                  ORDER BY p.id * 2654435761 % 4294967296 LIMIT ${PEOPLE_SAMPLED}`;
+  return acting.store
+    .column<string>(`SELECT detail FROM backtests WHERE rowid IN (${chosen})`, {
+      ...parameters,
+      run,
+      model,
+      participantId,
+    })
+    .map((json) => JSON.parse(json) as Backtest);
+}
+
+const FEWEST_HOURS = 10;
+
+/** How often an event came within the hour, against the chance that was stated. */
+export function calibrationOf(backtests: Backtest[]) {
+  const totals = emptyCalibration();
+  for (const { calibration = [] } of backtests)
+    for (const [tenth, counts] of calibration.entries())
+      for (const [at, count] of counts.entries()) totals[tenth]![at]! += count;
+  return totals
+    .filter(([hours]) => hours >= FEWEST_HOURS)
+    .map(([hours, stated, events]) => ({ hours, stated: stated / hours, observed: events / hours }));
+}

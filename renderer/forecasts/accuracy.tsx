@@ -1,0 +1,120 @@
+import { Button, Group, Select, SimpleGrid, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { BACKEND_LABELS, type ModelName } from '../../main/common/protocol/forecasts.ts';
+import { RESEARCHERS } from '../../main/common/roles.ts';
+import { countOf, countOfPeople, formatCount, formatMinutes } from '../../main/common/words.ts';
+import { api, keepingRows, rpc, type Output } from '../app/core.ts';
+import { useIsOneOf } from '../app/slots.ts';
+import { DataTable, pageOf, Pager, PersonLink } from '../components/data-table.tsx';
+import { formatMoment, formatPercent } from '../components/format.ts';
+import { useJob } from '../components/job.tsx';
+import { Figure, Section } from '../components/page.tsx';
+import { PersonPicker } from '../components/pickers.tsx';
+import { Empty, Loaded, showDone } from '../components/states.tsx';
+import { Calibration, Fitness, ModelErrors, modelOptions } from './model-charts.tsx';
+import { Residuals } from './residuals.tsx';
+
+type Summary = Output<typeof api.forecasts.summary>;
+
+const WORST_SHOWN = 5;
+
+function WorstServed({ total }: { total: number }) {
+  const [page, setPage] = useState(1);
+  const { data: rows = [] } = useQuery(
+    rpc.forecasts.people.queryOptions({ input: pageOf(page, WORST_SHOWN), ...keepingRows }),
+  );
+  return (
+    <Section title="People served worst" description="The forecast’s error, beside that of guessing their median gap.">
+      <DataTable
+        label="People served worst"
+        rows={rows}
+        columns={[
+          { title: 'Participant', cell: ({ participant }) => <PersonLink id={participant} /> },
+          { title: 'Model', cell: (row) => <Fitness {...row} /> },
+          { title: 'Gaps', numeric: true, cell: ({ intervals }) => formatCount(intervals) },
+          { title: 'Error', numeric: true, cell: ({ error }) => formatMinutes(error) },
+          { title: 'Guessing', numeric: true, cell: ({ baselineError }) => formatMinutes(baselineError) },
+        ]}
+      />
+      <Pager total={total} page={page} onChange={setPage} size={WORST_SHOWN} />
+    </Section>
+  );
+}
+
+function Figures({
+  trained,
+  tooLittleData,
+  fitForNudging,
+  drifting,
+  coverage,
+  liveCount,
+  liveError,
+  liveCoverage,
+}: Summary) {
+  const live = `off by ${formatMinutes(liveError ?? 0)}, ${formatPercent(liveCoverage ?? 0)} in range`;
+  return (
+    <Group gap="xl">
+      <Figure label="Have a model" value={formatCount(trained)} />
+      <Figure label="Fit for nudging" value={formatCount(fitForNudging)} />
+      <Figure label="Too little data" value={formatCount(tooLittleData)} />
+      <Figure label="Routine has changed" value={formatCount(drifting)} />
+      <Figure label="Inside the 80% range" value={formatPercent(coverage ?? 0)} />
+      <Figure label="Live" value={liveCount > 0 ? `${countOf(liveCount, 'forecast')}: ${live}` : 'No outcomes yet'} />
+    </Group>
+  );
+}
+
+function Review({ mae, trained, comparedAt, backend }: Summary) {
+  const [chosen, setModel] = useState<ModelName | null>(null);
+  const [participant, setParticipant] = useState<string | null>(null);
+  const models = modelOptions({ auto: true, ...(comparedAt && mae) });
+  const model = models.find(({ value }) => value === chosen)?.value ?? 'auto';
+  const networks = backend ? `, with the networks on ${BACKEND_LABELS[backend]}` : '';
+  const note = comparedAt ? `Compared ${formatMoment(comparedAt)}${networks}.` : 'Training adds the paper’s models.';
+  return (
+    <>
+      <SimpleGrid cols={{ base: 1, md: 2 }}>
+        <ModelErrors mae={mae} note={note} />
+        <Calibration />
+      </SimpleGrid>
+      <WorstServed total={trained} />
+      <Group>
+        <Select label="Residuals of" data={models} value={model} onChange={setModel} />
+        <PersonPicker label="For" placeholder="Everyone" value={participant} onChange={setParticipant} />
+      </Group>
+      <Residuals model={model} participant={participant ?? undefined} />
+    </>
+  );
+}
+
+export function Accuracy() {
+  const summary = useQuery(rpc.forecasts.summary.queryOptions());
+  const train = useJob(api.forecasts.train, ({ trained }) => showDone(`Trained models for ${countOfPeople(trained)}.`));
+  const mayTrain = useIsOneOf(RESEARCHERS);
+  return (
+    <Stack>
+      <Group justify="space-between">
+        {summary.data?.trained ? <Figures {...summary.data} /> : <span />}
+        {mayTrain && (
+          <Button loading={train.isPending} onClick={() => train.mutate({})}>
+            Train models
+          </Button>
+        )}
+      </Group>
+      {train.status}
+      <Loaded query={summary}>
+        {(data) =>
+          data.trained > 0 ? (
+            <Review {...data} />
+          ) : (
+            <Empty title="Too little data so far">
+              A person needs {data.intervalsNeeded} gaps between entries of “{data.label ?? data.tracker}”. Models are
+              trained as the data arrives. The protocol says which event is forecast.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Stack>
+  );
+}
