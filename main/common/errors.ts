@@ -13,6 +13,8 @@ export class UserError extends Error {
 export function messageOf(error: unknown): string {
   const code = (error as { code?: unknown } | undefined)?.code;
   if (code === 'ENOSPC' || code === 'SQLITE_FULL') return 'The disk is full. Free some space, and try again.';
+  if (code === 'EDQUOT' || code === 'EFBIG' || code === 'SQLITE_IOERR_WRITE')
+    return 'The disk refused a write, and may be full. Free some space, and try again.';
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -167,7 +167,9 @@ export class Store {
   /** Shuts out every other connection until this one closes, and leaves the study whole in its one file. */
   takeAlone(): void {
     try {
-      this.#db.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT; PRAGMA journal_mode = DELETE');
+      this.#db.exec(
+        'PRAGMA busy_timeout = 1000; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT; PRAGMA journal_mode = DELETE',
+      );
     } catch (error) {
       if (!isBusy(error)) throw error;
       throw new UserError('Another Kairos has this study open. Close it, and try again.', 'CONFLICT');

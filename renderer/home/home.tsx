@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { rpc } from '../app/core.ts';
-import { inOrder, type PagePart } from '../app/slots.ts';
+import { inOrder, useAllowed, type PagePart } from '../app/slots.ts';
 import { Page } from '../components/page.tsx';
 import { Checklist } from './checklist.tsx';
 import { Overview } from './overview.tsx';
@@ -9,6 +9,7 @@ const PARTS = inOrder(import.meta.glob<PagePart>('../*/home-part.tsx', { eager: 
 
 export default function Home() {
   const { data: study } = useQuery(rpc.study.current.queryOptions());
+  const parts = useAllowed(PARTS);
   if (!study) return null;
   return (
     <Page
@@ -18,7 +19,7 @@ export default function Home() {
         'These people are simulated. Their forecasts and suggestions are really computed from their data.'
       }
     >
-      {PARTS.map(({ Part }, index) => (
+      {parts.map(({ Part }, index) => (
         <Part key={index} />
       ))}
       <Overview />

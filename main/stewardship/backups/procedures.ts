@@ -17,7 +17,7 @@ const Secret = z.string().max(1000);
 const Backup = z.object({ file: FileHandle, secret: Secret.optional() });
 
 const atThisComputer = procedure(OWNERS).meta({ localOnly: true });
-const withoutStudy = hostProcedure(OWNERS).meta({ localOnly: true });
+const withoutStudy = hostProcedure(OWNERS);
 
 export const backupProcedures = {
   list: atThisComputer.handler(({ context }) => listBackups(context.store)),

@@ -8,6 +8,8 @@ const SHARED_TABLES = new Set([
   'engine_lease',
   'erased',
   'erasure_tasks',
+  'imported_food_search',
+  'imported_foods',
   'imports',
   'migrations',
   'protocol_versions',
