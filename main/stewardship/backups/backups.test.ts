@@ -9,9 +9,9 @@ import { surplus } from './rotation.ts';
 
 const codes = async ({ api }) => (await api.participants.list()).rows.map(({ id }) => id);
 
-test('rotation keeps the newest, few in all, and one from each of the last seven days with a backup', () => {
+test('rotation keeps the newest, few in all, and one from each of the last seven days with a backup', async () => {
   const dayOf = ({ at }) => Math.floor(at / DAY);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.uniqueArray(fc.integer({ min: 0, max: 90 * DAY }), { minLength: 1, maxLength: 80 }), (times) => {
       const all = times.toSorted((a, b) => b - a).map((at) => ({ at }));
       const kept = all.filter((backup) => !surplus(all).includes(backup));

@@ -20,7 +20,7 @@ const AGE_MAGIC = 'age-encryption.org/';
 /** 128 MB for each guess at the passphrase. */
 const SCRYPT_WORK = 17;
 const CHUNK_BYTES = 2 ** 20;
-const MADE = 'backup.portable';
+export const MADE = 'backup.portable';
 
 const Header = z.object({
   format: z.int(),

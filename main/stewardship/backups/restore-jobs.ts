@@ -2,6 +2,7 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } f
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../../common/errors.ts';
+import type { Instant } from '../../common/time.ts';
 import { defineJob, type JobEnvironment } from '../../jobs/job.ts';
 import type { Actor } from '../../rpc/actor.ts';
 import { partialFile, putInPlace } from '../../store/files.ts';
@@ -15,7 +16,7 @@ import { readStudy } from '../../study/study.ts';
 import { forgetMark, holdSending, knownDepartures, remember } from '../memory.ts';
 import { idsWithHash, repeatErasures, scrub } from '../rights/erase-rows.ts';
 import { backupName, isSound, isSoundFile, timeInName } from './automatic.ts';
-import { isPortable, unpack } from './portable.ts';
+import { isPortable, MADE, unpack } from './portable.ts';
 
 /** A portable backup needs its passphrase, and an automatic one the study's key. */
 export type Source = { path: string; passphrase?: string; key?: string };
@@ -28,7 +29,7 @@ async function withBackup<Result>(
   source: Source,
   target: string,
   progress: JobEnvironment['progress'],
-  work: (copy: Store) => Result,
+  work: (copy: Store, portableMadeAt: Instant | undefined) => Result,
 ) {
   const header = isPortable(source.path) ? await unpack(source.path, source.passphrase!, target, progress) : undefined;
   if (!header) {
@@ -49,7 +50,7 @@ async function withBackup<Result>(
       entries: count('visible_entries'),
       messages: count('messages'),
     };
-    return { summary, key, secrets: header?.secrets ?? {}, result: work(copy) };
+    return { summary, key, secrets: header?.secrets ?? {}, result: work(copy, header?.madeAt) };
   });
 }
 
@@ -88,7 +89,7 @@ export const stageJob = defineJob(
     const old = replacing && openIfSound(replacing);
     try {
       if (old) remember(old);
-      const { summary, result, ...keys } = await withBackup(source, path, progress, (copy) => {
+      const { summary, result, ...keys } = await withBackup(source, path, progress, (copy, portableMadeAt) => {
         if (old && readStudy(old).uid !== readStudy(copy).uid)
           throw new UserError(`${replacing.dir} holds a different study. Restore into a new folder.`, 'CONFLICT');
         const erased = [
@@ -99,6 +100,8 @@ export const stageJob = defineJob(
         if (erasedSince > 0) scrub(copy);
         copy.write(() => {
           copy.run('DELETE FROM engine_lease');
+          // A backup cannot hold the record of its own making, and a later erasure must name it.
+          if (portableMadeAt) audit({ store: copy, actor, now: portableMadeAt }, MADE);
           if (!readStudy(copy).simulated) holdSending(copy, 'restored');
           recordHome(copy, path);
           audit({ store: copy, actor, now }, 'study.restored', undefined, { erasedSince });
