@@ -11,6 +11,7 @@ import { UnknownFormat, Walk } from './read.ts';
 import { eventLog } from './readers/event-log.ts';
 import { READERS } from './readers/index.ts';
 import type { FailedFile, ImportReport } from './report.ts';
+import type { SourceFile } from './source-files.ts';
 import type { Conventions } from './tables/conventions.ts';
 
 export type ImportOutcome = {
@@ -24,8 +25,9 @@ export type ImportOutcome = {
 type ImportOptions = IntakeOptions & Conventions & { actor: Actor };
 type OwnedFile = GrantedFile & Pick<IntakeOptions, 'owner'>;
 
-async function importOne(
-  granted: OwnedFile,
+/** The caller refreshes the daily figures afterwards. */
+export async function importOne(
+  granted: OwnedFile | (SourceFile & Pick<IntakeOptions, 'owner'>),
   { actor, ...options }: ImportOptions,
   { store, now, progress }: JobEnvironment,
 ): Promise<ImportOutcome> {

@@ -127,7 +127,7 @@ const importProcedures = {
 
   overdue: procedure(STAFF)
     .input(Page.extend({ days: z.int().min(1).max(3650).default(14) }).prefault({}))
-    .handler(({ input, context }) => overdueExports(context, input)),
+    .handler(({ input, context }) => context.store.read(() => overdueExports(context, input))),
 };
 
 export const importRoutes = { imports: importProcedures, roster: rosterProcedures };

@@ -76,8 +76,8 @@ export class Walk {
   }
 
   /** Throws where not one file could be read. */
-  async run(granted: GrantedFile): Promise<this> {
-    const files = await filesWithin(granted);
+  async run(granted: GrantedFile | SourceFile): Promise<this> {
+    const files = 'open' in granted ? [granted] : await filesWithin(granted);
     if (files.every(({ size }) => size === 0)) throw new UserError(`${granted.name} is empty.`);
     this.#report = (fraction) => this.#reading.progress(`Reading ${granted.name}`, fraction);
     await this.#readAll(files, 0, 0, 1);

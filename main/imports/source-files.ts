@@ -13,6 +13,8 @@ export type SourceFile = {
   open(): Promise<Readable>;
   /** Only a file on disk has one. */
   path?: string;
+  /** Its bytes from `start` up to but not including `end`, where a file that is not on disk can give them. */
+  range?: (start: number, end: number) => Readable;
   /** The CRC-32 that its zip promises. */
   checksum?: number;
   /** Another file of the same import, by its path from this one's folder. */

@@ -48,18 +48,26 @@ function entryFile(zip: yauzl.ZipFile, zipName: string, entry: yauzl.Entry): Sou
   };
 }
 
+async function openDirectory(file: SourceFile): Promise<yauzl.ZipFile> {
+  const { path, range } = file;
+  if (path) return yauzl.openPromise(path, { autoClose: false });
+  if (!range) return yauzl.fromBufferPromise(await contentOf(file, Infinity));
+  class Ranges extends yauzl.RandomAccessReader {
+    override _readStreamForRange = range!;
+  }
+  return yauzl.fromRandomAccessReaderPromise(new Ranges(), file.size, { autoClose: false });
+}
+
 /** Lists a zip, refusing it before anything is read. `nesting` counts the zips around it. The caller closes it. */
 export async function openZip(file: SourceFile, nesting: number): Promise<{ files: SourceFile[]; close(): void }> {
-  const { name, path } = file;
+  const { name, path, range } = file;
   if (nesting >= MAX_NESTING)
     throw new BadZip(`${name} is nested past the limit of ${MAX_NESTING} zips inside each other.`);
-  if (!path && file.size > MAX_NESTED_BYTES)
+  if (!path && !range && file.size > MAX_NESTED_BYTES)
     throw new BadZip(`${name} is over the 1 GB limit for a zip inside a zip. Unzip the outer one first.`);
   let zip: yauzl.ZipFile | undefined;
   try {
-    zip = await (path
-      ? yauzl.openPromise(path, { autoClose: false })
-      : yauzl.fromBufferPromise(await contentOf(file, Infinity)));
+    zip = await openDirectory(file);
     if (zip.entryCount > MAX_FILES) throw new BadZip(`${name} is over the limit of 500,000 files.`);
     const files: SourceFile[] = [];
     let total = 0;

@@ -7,7 +7,8 @@ import { scratchFolder } from '../../../test/support/scratch.ts';
 import { isoDate, LocalTime } from '../../common/time.ts';
 import { dailyValues, FIGURE_RULES } from '../../observations/figures.ts';
 import { mergeSamples } from '../../observations/merge.ts';
-import { readInto } from '../read.ts';
+import { readInto, Walk } from '../read.ts';
+import { READERS } from './index.ts';
 import { readJsonItems } from './json.ts';
 import { readXml } from './xml.ts';
 
@@ -278,6 +279,20 @@ test.for([
 });
 
 const XML = appleXml([appleRecord({ value: 5, start: at('10:00') })]);
+test('a zip that is not on disk is read by ranges', async () => {
+  const zip = await zipOf({ 'export.xml': XML });
+  const range = (start, end) => Readable.from([zip.subarray(start, end)]);
+  const samples = [];
+  const sinkFor = () => ({ person: () => ({ sample: (sample) => samples.push(sample) }) });
+  await new Walk({ sinkFor, conventions: {}, progress() {}, readers: READERS }).run({
+    name: 'sent',
+    size: zip.length,
+    open: async () => range(0),
+    range,
+  });
+  expect(samples).toMatchObject([{ values: [5] }]);
+});
+
 const changed = async (change) => change(await zipOf({ 'aa/export.xml': XML }));
 const nested = async (depth) => (depth === 0 ? XML : zipOf({ inner: await nested(depth - 1) }));
 const directoryAt = (zip) => zip.indexOf('PK\x01\x02');
