@@ -45,7 +45,9 @@ callCommand(program);
 // A reader such as `head` may close the pipe early, which is no failure.
 const isClosedPipe = (error: unknown) => (error as NodeJS.ErrnoException).code === 'EPIPE';
 process.stdout.on('error', (error) => {
-  if (!isClosedPipe(error)) throw error;
+  if (isClosedPipe(error)) return;
+  console.error(`The output could not be written: ${messageOf(error)}`);
+  process.exit(1);
 });
 
 try {

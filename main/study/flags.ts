@@ -1,14 +1,28 @@
 import type { Instant } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 
-/** Something about a person that needs a human. `key` tells apart flags of one kind, such as two failed sends. */
-export type Flag = { kind: string; key?: string; reason: string };
+/**
+ * Something about a person that needs a human. `key` tells apart flags of one kind, such as two failed sends.
+ * A `lasting` flag describes a state: once a coach has dismissed it, it stays away until `clearFlag` says that it ended.
+ */
+export type Flag = { kind: string; key?: string; reason: string; lasting?: boolean };
+
+type FlagName = Pick<Flag, 'kind' | 'key'>;
+
+const NAMED = 'participant_id = ? AND kind = ? AND key = ?';
 
 /** Raising an open flag again only updates its reason. */
-export function raiseFlag(store: Store, participantId: number, { kind, key = '', reason }: Flag, now: Instant): void {
+export function raiseFlag(
+  store: Store,
+  participantId: number,
+  { kind, key = '', reason, lasting }: Flag,
+  now: Instant,
+): void {
+  if (lasting && store.value(`SELECT 1 FROM flags WHERE ${NAMED} AND dismissed`, participantId, kind, key)) return;
   store.run(
     `INSERT INTO flags (participant_id, kind, key, reason, raised_at) VALUES (?, ?, ?, ?, ?)
-     ON CONFLICT (participant_id, kind, key) WHERE cleared_at IS NULL DO UPDATE SET reason = excluded.reason`,
+     ON CONFLICT (participant_id, kind, key) WHERE cleared_at IS NULL
+     DO UPDATE SET reason = excluded.reason WHERE reason != excluded.reason`,
     participantId,
     kind,
     key,
@@ -17,20 +31,47 @@ export function raiseFlag(store: Store, participantId: number, { kind, key = '',
   );
 }
 
-export function clearFlag(
-  store: Store,
-  participantId: number,
-  { kind, key = '' }: Omit<Flag, 'reason'>,
-  now: Instant,
-): void {
-  const sql =
-    'UPDATE flags SET cleared_at = ? WHERE participant_id = ? AND kind = ? AND key = ? AND cleared_at IS NULL';
+/** The cause is over. */
+export function clearFlag(store: Store, participantId: number, { kind, key = '' }: FlagName, now: Instant): void {
+  const sql = `UPDATE flags SET cleared_at = coalesce(cleared_at, ?), dismissed = 0 WHERE ${NAMED} AND (cleared_at IS NULL OR dismissed)`;
   store.run(sql, now, participantId, kind, key);
 }
 
-export function openFlags(store: Store, participantId: number) {
-  return store.all<Required<Flag> & { raisedAt: Instant }>(
-    'SELECT kind, key, reason, raised_at AS raisedAt FROM flags WHERE participant_id = ? AND cleared_at IS NULL ORDER BY id',
+/** A person has dealt with it, though its cause may last. */
+export function dismissFlag(store: Store, participantId: number, { kind, key = '' }: FlagName, now: Instant): void {
+  store.run(
+    `UPDATE flags SET cleared_at = ?, dismissed = 1 WHERE ${NAMED} AND cleared_at IS NULL`,
+    now,
+    participantId,
+    kind,
+    key,
+  );
+}
+
+export type OpenFlag = { id: number; kind: string; key: string; reason: string; raisedAt: Instant };
+
+export function openFlags(store: Store, participantId: number): OpenFlag[] {
+  return store.all<OpenFlag>(
+    'SELECT id, kind, key, reason, raised_at AS raisedAt FROM flags WHERE participant_id = ? AND cleared_at IS NULL ORDER BY id',
     participantId,
   );
+}
+
+/** Makes `current` the person's only flags of these kinds, all of them lasting. */
+export function replaceFlags(
+  store: Store,
+  participantId: number,
+  kinds: readonly string[],
+  current: Flag[],
+  now: Instant,
+): void {
+  const standing = store.all<Required<FlagName>>(
+    'SELECT kind, key FROM flags WHERE participant_id = ? AND (cleared_at IS NULL OR dismissed)',
+    participantId,
+  );
+  for (const flag of standing) {
+    if (kinds.includes(flag.kind) && !current.some(({ kind, key = '' }) => kind === flag.kind && key === flag.key))
+      clearFlag(store, participantId, flag, now);
+  }
+  for (const flag of current) raiseFlag(store, participantId, { ...flag, lasting: true }, now);
 }

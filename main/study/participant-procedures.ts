@@ -13,7 +13,7 @@ import { RESEARCHERS, STAFF, type Acting } from '../rpc/actor.ts';
 import { procedure } from '../rpc/procedure.ts';
 import { audit, auditPage } from './audit.ts';
 import { consentHistory } from './consent.ts';
-import { clearFlag, openFlags } from './flags.ts';
+import { dismissFlag, openFlags } from './flags.ts';
 import { coachNames, countMatching, matchingIds, segments } from './listing.ts';
 import { addParticipant, moveToPhase, setStatus, updateParticipant, type Details } from './participants.ts';
 import { peopleByIds, requirePerson, standingOf, type Person } from './people.ts';
@@ -163,7 +163,7 @@ export const participantProcedures = {
     .input(One.extend({ kind: z.string(), key: z.string() }))
     .handler(({ input, context }) =>
       forEachPerson(context, [input.id], (person) => {
-        clearFlag(context.store, person.id, input, context.now);
+        dismissFlag(context.store, person.id, input, context.now);
         audit(context, 'flag.dismissed', person.id, { kind: input.kind });
       }),
     ),

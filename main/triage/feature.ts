@@ -1,3 +1,12 @@
 import type { Feature } from '../rpc/feature.ts';
+import { assessJob } from './assessment.ts';
+import { groupJob } from './bulk.ts';
+import { balanceJob, coverJob, reassignJob } from './caseloads.ts';
+import { contactsTable } from './contacts.ts';
+import { queueStep } from './steps.ts';
 
-export const triageFeature: Feature = {};
+export const triageFeature: Feature = {
+  jobs: [assessJob, groupJob, reassignJob, balanceJob, coverJob],
+  steps: [queueStep],
+  tables: [contactsTable],
+};

@@ -1,1 +1,135 @@
-export const triageRoutes = {};
+import { z } from 'zod';
+import { UserError } from '../common/errors.ts';
+import { MAX_TEXT_LENGTH } from '../common/messages.ts';
+import { ParticipantFilter } from '../common/participants.ts';
+import { IsoDay, Page, ParticipantCode } from '../common/schemas.ts';
+import { LocalTime, type Day } from '../common/time.ts';
+import { EVERYONE, RESEARCHERS, STAFF, type Acting } from '../rpc/actor.ts';
+import { procedure } from '../rpc/procedure.ts';
+import { requirePerson } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { groupJob } from './bulk.ts';
+import { assignCoach, balanceJob, coverJob, reassignJob } from './caseloads.ts';
+import { contactsOf, recordContact, resolve, snooze } from './contacts.ts';
+import { overview, peopleIn, Slice } from './overview.ts';
+import { replyFromQueue } from './reply.ts';
+import { riskModel } from './risk-training.ts';
+import { LAPSES_NEEDED } from './risk.ts';
+import { queueOwner, today } from './today.ts';
+import { workload } from './workload.ts';
+
+const One = z.object({ participant: ParticipantCode });
+const Text = z.string().trim().max(5000);
+const Coach = z.string().trim().min(1, 'Name the coach.').max(200);
+const Coaches = z.array(Coach).min(1, 'Name at least one coach.').max(500);
+
+/** Coaches' dates are in the study's zone. */
+function startOfLaterDay({ store, now }: Acting, day: Day) {
+  const at = new LocalTime(currentProtocol(store).timezone).instantOf(day);
+  if (at <= now) throw new UserError('Choose a date after today.');
+  return at;
+}
+
+const triageProcedures = {
+  today: procedure(STAFF)
+    .input(Page.extend({ coach: z.string().optional(), beyondCapacity: z.boolean().default(false) }).prefault({}))
+    .handler(({ input, context }) => today(context, input)),
+
+  contacts: procedure(STAFF)
+    .input(One)
+    .handler(({ input, context }) => contactsOf(context.store, requirePerson(context, input.participant).id)),
+
+  reply: procedure(STAFF)
+    .input(One.extend({ text: Text.min(1, 'The message is empty.').max(MAX_TEXT_LENGTH), lastFlag: z.int() }))
+    .handler(({ input, context }) => {
+      replyFromQueue(context, requirePerson(context, input.participant), input.text, input.lastFlag);
+      context.engine.wake();
+    }),
+
+  record: procedure(STAFF)
+    .input(One.extend({ kind: z.enum(['note', 'call', 'goal']), text: Text.min(1, 'Write a few words first.') }))
+    .handler(({ input, context }) => recordContact(context, requirePerson(context, input.participant), input)),
+
+  followUp: procedure(STAFF)
+    .input(One.extend({ date: IsoDay, text: Text.default('') }))
+    .handler(({ input: { participant, date, text }, context }) =>
+      recordContact(context, requirePerson(context, participant), {
+        kind: 'follow-up',
+        text,
+        dueAt: startOfLaterDay(context, date),
+      }),
+    ),
+
+  snooze: procedure(STAFF)
+    .input(One.extend({ date: IsoDay }))
+    .handler(({ input, context }) =>
+      snooze(context, requirePerson(context, input.participant), startOfLaterDay(context, input.date)),
+    ),
+
+  handOver: procedure(STAFF)
+    .input(One.extend({ coach: Coach, text: Text.default('') }))
+    .handler(({ input: { participant, coach, text }, context }) =>
+      context.store.write(() => {
+        const person = requirePerson(context, participant);
+        assignCoach(context, person.id, coach);
+        recordContact(context, person, { kind: 'handover', text: `To ${coach}. ${text}`.trim() });
+      }),
+    ),
+
+  resolve: procedure(STAFF)
+    .input(One.extend({ lastFlag: z.int().optional(), text: Text.optional() }))
+    .handler(({ input, context }) => resolve(context, requirePerson(context, input.participant), input)),
+
+  /** Resolves a group, or with `snoozeUntil` snoozes it. */
+  group: procedure(STAFF)
+    .input(z.object({ cause: z.string(), coach: z.string().optional(), snoozeUntil: IsoDay.optional() }))
+    .handler(({ input: { cause, coach, snoozeUntil }, context }) => {
+      const action = {
+        cause,
+        coach: queueOwner(context, coach),
+        snoozeUntil: snoozeUntil && startOfLaterDay(context, snoozeUntil),
+        actor: context.actor,
+      };
+      return context.host.jobs.start(groupJob, action, 'Working through a group', context.actor);
+    }),
+
+  overview: procedure(EVERYONE).handler(({ context }) => overview(context)),
+
+  peopleIn: procedure(STAFF)
+    .input(Slice)
+    .handler(({ input, context }) => peopleIn(context, input).map(({ code }) => code)),
+
+  risk: procedure(EVERYONE).handler(({ context }) => ({
+    model: riskModel(context.store) ?? null,
+    lapsesNeeded: LAPSES_NEEDED,
+  })),
+};
+
+const caseloadProcedures = {
+  workload: procedure(RESEARCHERS).handler(({ context }) => workload(context)),
+
+  reassign: procedure(RESEARCHERS)
+    .input(z.object({ filter: ParticipantFilter, coach: Coach }))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(reassignJob, { ...input, actor }, 'Reassigning people', actor),
+    ),
+
+  balance: procedure(RESEARCHERS)
+    .input(z.object({ coaches: Coaches, preview: z.boolean().default(false) }))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(balanceJob, { ...input, actor }, 'Balancing caseloads', actor),
+    ),
+
+  cover: procedure(RESEARCHERS)
+    .input(z.object({ absent: Coach, covering: Coaches, backOn: IsoDay }))
+    .handler(({ input: { backOn, ...input }, context }) =>
+      context.host.jobs.start(
+        coverJob,
+        { ...input, until: startOfLaterDay(context, backOn), actor: context.actor },
+        'Arranging cover',
+        context.actor,
+      ),
+    ),
+};
+
+export const triageRoutes = { triage: triageProcedures, caseloads: caseloadProcedures };

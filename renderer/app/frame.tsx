@@ -4,6 +4,7 @@ import {
   Badge,
   Burger,
   Group,
+  Kbd,
   NavLink,
   ScrollArea,
   Stack,
@@ -13,12 +14,14 @@ import {
   useMantineColorScheme,
 } from '@mantine/core';
 import { useDisclosure, useHotkeys } from '@mantine/hooks';
-import { IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
+import { spotlight } from '@mantine/spotlight';
+import { IconLogout, IconMoon, IconSearch, IconSun } from '@tabler/icons-react';
 import { Suspense } from 'react';
 import { Link, Navigate, Route, Routes, useLocation, useNavigate } from 'react-router';
 import { showProblem } from '../components/states.tsx';
 import { signOut } from '../team/session.ts';
 import { api, onTeamServer, queryClient, type Output } from './core.ts';
+import { Palette } from './palette.tsx';
 import { RunningJobs } from './running-jobs.tsx';
 import { useAllowed, type Screen } from './slots.ts';
 
@@ -36,7 +39,8 @@ function ModeBadge({ study }: { study: Study }) {
 export function Frame({ study }: { study: Study }) {
   const { pathname } = useLocation();
   const navigate = useNavigate();
-  const screens = useAllowed(SCREENS);
+  // Today is a coach's home.
+  const screens = useAllowed(SCREENS).filter(({ path }) => path !== '/' || study.actor.role !== 'coach');
   const links = screens
     .flatMap(({ path, nav }) => (nav ? [{ path, ...nav }] : []))
     .toSorted((a, b) => a.order - b.order);
@@ -54,6 +58,9 @@ export function Frame({ study }: { study: Study }) {
     await navigate('/');
     await queryClient.resetQueries();
   }
+
+  const switchColours = () => setColorScheme(dark ? 'light' : 'dark');
+  const leaveStudy = () => void (onTeamServer ? signOut() : closeStudy()).catch(showProblem);
 
   return (
     <AppShell navbar={{ width: 216, breakpoint: 'sm', collapsed: { mobile: !menuOpen } }} padding="lg">
@@ -74,6 +81,15 @@ export function Frame({ study }: { study: Study }) {
           </Text>
           <ModeBadge study={study} />
         </Stack>
+        <NavLink
+          component="button"
+          label="Find"
+          leftSection={<IconSearch size={18} />}
+          rightSection={<Kbd size="xs">Ctrl K</Kbd>}
+          onClick={spotlight.open}
+          py={6}
+          bdrs="md"
+        />
         <AppShell.Section grow component={ScrollArea}>
           {links.map(({ path, label, icon: Icon }) => {
             const active = pathname === path || pathname.startsWith(`${path}/`);
@@ -100,26 +116,29 @@ export function Frame({ study }: { study: Study }) {
               variant="default"
               size="lg"
               aria-label={dark ? 'Use light colours' : 'Use dark colours'}
-              onClick={() => setColorScheme(dark ? 'light' : 'dark')}
+              onClick={switchColours}
             >
               {dark ? <IconSun size={18} /> : <IconMoon size={18} />}
             </ActionIcon>
           </Tooltip>
           <Tooltip label={leave}>
-            <ActionIcon
-              variant="default"
-              size="lg"
-              aria-label={leave}
-              onClick={() => void (onTeamServer ? signOut() : closeStudy()).catch(showProblem)}
-            >
+            <ActionIcon variant="default" size="lg" aria-label={leave} onClick={leaveStudy}>
               <IconLogout size={18} />
             </ActionIcon>
           </Tooltip>
         </Group>
       </AppShell.Navbar>
+      <Palette
+        screens={screens}
+        extras={[
+          { id: 'colours', label: dark ? 'Use light colours' : 'Use dark colours', onClick: switchColours },
+          { id: 'leave', label: leave, onClick: leaveStudy },
+        ]}
+      />
       <AppShell.Main>
         <Suspense>
           <Routes>
+            {study.actor.role === 'coach' && <Route path="/" element={<Navigate to="/today" replace />} />}
             {screens.map(({ path, Component }) => (
               <Route key={path} path={path} element={<Component />} />
             ))}

@@ -10,6 +10,8 @@ export type Screen = {
   path: string;
   roles?: Role[];
   Component: ComponentType;
+  /** What people come to this screen to do, for the command palette. */
+  actions?: string[];
   nav?: { label: string; icon: Icon; order: number };
 };
 

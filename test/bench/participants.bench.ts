@@ -1,38 +1,20 @@
-import { median } from 'simple-statistics';
 import { launchApp } from '../support/app.ts';
 import { kairos } from '../support/cli.ts';
 import { simulatedRoster } from '../support/roster.ts';
 import { testStudy } from '../support/study.ts';
 import { compareSizes, timed } from './measure.ts';
+import { medianOfRuns, untilShown } from './window.ts';
 
 const RUNS = 9;
 
-/** Timed inside the page, from the click or keystroke until the frame that shows other rows. */
-const untilRowsChange = (page, selector, typed) =>
-  page.evaluate(
-    async ([target, text]) => {
-      const rows = () => document.querySelector('table[aria-label="Participants"] tbody')?.textContent;
-      const [before, element, start] = [rows(), document.querySelector(target), performance.now()];
-      if (text === undefined) element.click();
-      else {
-        Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(element, text);
-        element.dispatchEvent(new Event('input', { bubbles: true }));
-      }
-      while (!rows() || rows() === before) await new Promise(requestAnimationFrame);
-      return performance.now() - start;
-    },
-    [selector, typed],
-  );
+const untilRowsChange = (page, control, typed) =>
+  untilShown(page, 'table[aria-label="Participants"] tbody', control, typed);
 
 async function inWindow(dir) {
   await using app = await launchApp({ study: dir });
   const { page } = app;
   await page.getByText('people enrolled').waitFor();
-  const repeated = async (measure) => {
-    const times = [];
-    for (let run = 0; run < RUNS; run++) times.push(await measure(run));
-    return median(times);
-  };
+  const repeated = (measure) => medianOfRuns(RUNS, measure);
   const open = await repeated(async () => {
     // Reloading empties the window's cache.
     await app.goTo('Home');

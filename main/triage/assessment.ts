@@ -1,0 +1,140 @@
+import { STREAMS } from '../common/contacts.ts';
+import { DAILY_FIGURES, type DailyFigure } from '../common/measures.ts';
+import { FIRST_DAY, type Day, type Instant } from '../common/time.ts';
+import { countOf } from '../common/words.ts';
+import { defineJob } from '../jobs/job.ts';
+import { dailyStage } from '../observations/daily.ts';
+import type { Store } from '../store/store.ts';
+import { catchUp, isBehind, refreshPeople, type Refresh, type Stage } from '../study/changes.ts';
+import { duePeople, setDue } from '../study/due.ts';
+import { replaceFlags, type Flag } from '../study/flags.ts';
+import { standingOf, type Person } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { habitOf } from './habit.ts';
+import { countsOf, firstDayOf, seriesOf } from './history.ts';
+import { requeue } from './ranking.ts';
+import { retrainIfDue, riskModel } from './risk-training.ts';
+import { isAtRisk, riskOf } from './risk.ts';
+import { loggingSignal, milestoneSignal, outcomeSignal, SIGNAL_KINDS, overdueSignal } from './signals.ts';
+
+const triageStage: Stage = { name: 'triage', after: dailyStage };
+const TASK = 'triage';
+const PEOPLE_PER_PASS = 2000;
+/** Long enough for the longest streak, and for a habit before a silence. */
+const DAYS_READ = 63;
+
+/** A pause excuses the silence that it caused. */
+function resumedOn(store: Store, person: Person): Day {
+  const at = store.value<Instant | null>(
+    "SELECT max(at) FROM audit WHERE subject_id = ? AND action = 'participant.resumed'",
+    person.id,
+  );
+  return at ? person.local.dayOf(at) : FIRST_DAY;
+}
+
+function assessor(store: Store, now: Instant, onPerson: () => void): Refresh {
+  const { triage: settings, collect } = currentProtocol(store);
+  const model = riskModel(store);
+  const streams = Object.keys(STREAMS);
+  const figures = [...streams, settings.outcome?.figure ?? ''];
+  const outcomeLabel = DAILY_FIGURES[settings.outcome?.figure as DailyFigure]?.label ?? '';
+
+  return (person) => {
+    onPerson();
+    const today = person.local.dayOf(now);
+    const standing = standingOf(person, now);
+    const first = firstDayOf(person) ?? person.local.dayOf(person.enrolledAt);
+    const from = Math.max(first, Math.min(today, person.lastDataDay ?? today) - DAYS_READ, today - 365);
+    const series = seriesOf(store, person.id, figures, from);
+    // Today is unfinished, so it counts only once it has something, as a sign of life.
+    const loggedToday = series.get('entries')?.some(({ day }) => day >= today) ?? false;
+    const counts = countsOf(series, from, today);
+    const habit = habitOf(counts);
+
+    const flags: (Flag | undefined)[] = [];
+    let concern = 0;
+    if (standing === 'active' && today - Math.max(first, resumedOn(store, person)) >= settings.settlingDays) {
+      const logging = habit && loggingSignal(habit, today, settings);
+      if (logging && !(loggedToday && habit.silentFor >= settings.silentDays)) {
+        flags.push(logging.flag);
+        concern = logging.concern;
+      }
+      if (person.lastDataDay === null && person.startDay !== null && collect.length > 0) {
+        flags.push({
+          kind: 'silent',
+          key: 'never',
+          reason: `No data at all, ${countOf(today - first, 'day')} after their start`,
+        });
+        concern = 0.4;
+      }
+      if (model?.status === 'earned' && habit && isAtRisk(habit) && habit.silentFor < settings.silentDays) {
+        const risk = riskOf(model.weights, habit);
+        if (risk >= settings.riskThreshold)
+          flags.push({
+            kind: 'dropout-risk',
+            reason: `About ${Math.min(9, Math.round(risk * 10))} in 10 people with this pattern stop logging within a week`,
+          });
+        concern = Math.max(concern / 2, risk);
+      }
+      flags.push(
+        overdueSignal(series, today, settings),
+        outcomeSignal(series, today, settings, outcomeLabel),
+        milestoneSignal(counts, settings),
+      );
+    }
+
+    const lastDay = person.local.dayOf(Math.min(now, person.endsAt ?? now));
+    const weeksReached = Math.max(0, Math.floor((lastDay - first) / 7));
+    const weeksRetained = Math.min(
+      weeksReached,
+      Math.max(0, Math.floor(((person.lastDataDay ?? first - 1) - first) / 7) + 1),
+    );
+    const daysLogged = counts.length >= 7 ? counts.slice(-7).filter(Boolean).length : null;
+    const streamBits = streams.reduce(
+      (bits, stream, index) => bits | (Number((series.get(stream)?.at(-1)?.day ?? FIRST_DAY) >= today - 7) << index),
+      0,
+    );
+    const nextAt =
+      standing === 'active' ? person.local.instantOf(today + 1) : standing === 'waiting' ? person.startsAt : null;
+
+    return () => {
+      store.run(
+        'INSERT OR REPLACE INTO engagement VALUES (?, ?, ?, ?, ?, ?, ?)',
+        person.id,
+        Number(standing === 'active'),
+        daysLogged,
+        weeksReached,
+        weeksRetained,
+        streamBits,
+        concern,
+      );
+      replaceFlags(
+        store,
+        person.id,
+        SIGNAL_KINDS,
+        flags.filter((flag) => flag !== undefined),
+        now,
+      );
+      requeue(store, person.id);
+      setDue(store, person.id, TASK, nextAt);
+    };
+  };
+}
+
+export const hasAssessmentsDue = (store: Store, now: Instant): boolean =>
+  isBehind(store, triageStage) || duePeople(store, TASK, now, 1).length > 0;
+
+export const assessJob = defineJob('triage.assess', (_: void, { store, now, progress }) => {
+  // A model learned from half-loaded histories would take the rest for lapses.
+  if (isBehind(store, dailyStage)) return 'more';
+  retrainIfDue(store, now);
+  const assess = assessor(store, now, () => progress('Finding who needs a coach'));
+  if (catchUp(store, triageStage, assess)) return 'more';
+  const due = duePeople(store, TASK, now, PEOPLE_PER_PASS);
+  refreshPeople(
+    store,
+    due.map((id) => ({ id, fromDay: FIRST_DAY })),
+    assess,
+  );
+  return due.length === PEOPLE_PER_PASS ? 'more' : undefined;
+});

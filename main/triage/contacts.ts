@@ -1,0 +1,104 @@
+import type { ContactKind } from '../common/contacts.ts';
+import { UserError } from '../common/errors.ts';
+import type { Instant } from '../common/time.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { ExportTable } from '../rpc/feature.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { dismissFlag, openFlags, raiseFlag } from '../study/flags.ts';
+import type { Person } from '../study/people.ts';
+import { rowsByPerson } from '../study/tables.ts';
+import { OTHER_TIER, requeue, tierOf } from './ranking.ts';
+
+type Contact = { kind: ContactKind; text?: string; dueAt?: Instant; usesCapacity?: boolean };
+
+export function recordContact(acting: Acting, person: Person, { kind, text = '', dueAt, usesCapacity }: Contact): void {
+  const { store, actor, now } = acting;
+  store.write(() => {
+    store.run(
+      'INSERT INTO contacts (participant_id, kind, text, actor, at, due_at, pending, charged_to) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+      person.id,
+      kind,
+      text,
+      actor.name,
+      now,
+      dueAt ?? null,
+      Number(dueAt !== undefined),
+      usesCapacity ? (person.coach ?? '') : null,
+    );
+    audit(acting, `contact.${kind}`, person.id);
+    requeue(store, person.id);
+  });
+}
+
+/** Dismisses the flags up to `lastFlag`, the last that the coach saw. */
+export function resolve(acting: Acting, person: Person, { lastFlag = Infinity, text = '', usesCapacity = true }): void {
+  const { store, now } = acting;
+  store.write(() => {
+    const flags = openFlags(store, person.id).filter(({ id }) => id <= lastFlag);
+    if (flags.length === 0)
+      throw new UserError(
+        `There is nothing left to resolve for ${person.code}. Someone else may have done so.`,
+        'CONFLICT',
+      );
+    if (!text && flags.some(({ kind }) => tierOf(kind) === 0))
+      throw new UserError('Say what was done about the safety flag before resolving it.');
+    for (const flag of flags) dismissFlag(store, person.id, flag, now);
+    recordContact(acting, person, {
+      kind: 'resolved',
+      text: text || flags.map(({ reason }) => reason).join('. '),
+      usesCapacity: usesCapacity && flags.every(({ kind }) => tierOf(kind) === OTHER_TIER),
+    });
+  });
+}
+
+export function snooze(acting: Acting, person: Person, until: Instant): void {
+  if (openFlags(acting.store, person.id).some(({ kind }) => tierOf(kind) === 0))
+    throw new UserError('A safety flag cannot be snoozed.');
+  acting.store.write(() => {
+    acting.store.run("UPDATE contacts SET pending = 0 WHERE participant_id = ? AND kind = 'snooze'", person.id);
+    recordContact(acting, person, { kind: 'snooze', dueAt: until });
+  });
+}
+
+/** Ends snoozes and raises follow-ups whose day has come. Returns whether more are waiting. */
+export function wakeContacts(store: Store, now: Instant, limit: number): boolean {
+  type Due = { id: number; participantId: number; kind: ContactKind; actor: string };
+  const due = store.all<Due>(
+    'SELECT id, participant_id AS participantId, kind, actor FROM contacts WHERE pending AND due_at <= ? LIMIT ?',
+    now,
+    limit,
+  );
+  store.bulk(due, ({ id, participantId, kind, actor }) => {
+    store.run('UPDATE contacts SET pending = 0 WHERE id = ?', id);
+    if (kind === 'follow-up')
+      raiseFlag(store, participantId, { kind, key: String(id), reason: `A follow-up that ${actor} set is due` }, now);
+    requeue(store, participantId);
+  });
+  return due.length === limit;
+}
+
+/** Newest first. */
+export function contactsOf(store: Store, participantId: number) {
+  return store.all<{ id: number; kind: ContactKind; text: string; actor: string; at: Instant; dueAt: Instant | null }>(
+    'SELECT id, kind, text, actor, at, due_at AS dueAt FROM contacts WHERE participant_id = ? ORDER BY id DESC',
+    participantId,
+  );
+}
+
+export const contactsTable: ExportTable = {
+  name: 'contacts',
+  description: 'What coaches did for each person',
+  columns: () => [
+    { name: 'participant', description: 'Participant id' },
+    { name: 'time', description: 'Local time, with its offset' },
+    { name: 'kind', description: 'reply, note, call, goal, follow-up, snooze, handover or resolved' },
+    { name: 'by', description: 'Who did it', identifying: true },
+    { name: 'text', description: 'What they wrote', identifying: true },
+  ],
+  rows: rowsByPerson((store, { id, local }) =>
+    contactsOf(store, id)
+      .toReversed()
+      .map(({ at, kind, actor, text }) => ({ time: local.isoText(at), kind, by: actor, text })),
+  ),
+};

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { STREAMS, type Stream } from '../common/contacts.ts';
+import type { MessageState } from '../common/messages.ts';
+import { DAY } from '../common/time.ts';
+import type { Acting } from '../rpc/actor.ts';
+import { scopeOf } from '../study/people.ts';
+
+const STREAM_NAMES = Object.keys(STREAMS) as Stream[];
+const WEEKS_SHOWN = 52;
+
+/** A bar of the overview, or a group of the queue, as the people behind it. */
+export const Slice = z.union([
+  z.strictObject({ daysLogged: z.int() }),
+  z.strictObject({ lostByWeek: z.int() }),
+  z.strictObject({ without: z.enum(STREAM_NAMES) }),
+  z.strictObject({ messageState: z.string() }),
+  z.strictObject({ cause: z.string(), coach: z.string().optional() }),
+]);
+export type Slice = z.infer<typeof Slice>;
+
+const RECENT_MESSAGES = `messages WHERE due_at > :now - ${7 * DAY}`;
+
+export function overview({ store, actor, now }: Acting) {
+  const scope = scopeOf(actor);
+  const parameters = { ...scope.parameters, now };
+  const inScope =
+    scope.sql === 'TRUE' ? 'TRUE' : `participant_id IN (SELECT id FROM participants p WHERE ${scope.sql})`;
+  type Cell = {
+    active: number;
+    daysLogged: number | null;
+    reached: number;
+    retained: number;
+    streams: number;
+    people: number;
+  };
+  const cells = store.all<Cell>(
+    `SELECT active, days_logged AS daysLogged, weeks_reached AS reached, weeks_retained AS retained, streams, count(*) AS people
+     FROM engagement WHERE ${inScope} GROUP BY 1, 2, 3, 4, 5`,
+    parameters,
+  );
+  const count = (test: (cell: Cell) => unknown) =>
+    cells.reduce((total, cell) => total + (test(cell) ? cell.people : 0), 0);
+  const weeks = Math.min(
+    WEEKS_SHOWN,
+    cells.reduce((most, { reached }) => Math.max(most, reached), 0),
+  );
+  return {
+    active: count(({ active }) => active),
+    adherence: Array.from({ length: 8 }, (_, days) => ({
+      days,
+      people: count(({ active, daysLogged }) => active && daysLogged === days),
+    })),
+    retention: Array.from({ length: weeks }, (_, index) => ({
+      week: index + 1,
+      reached: count(({ reached }) => reached > index),
+      retained: count(({ retained }) => retained > index),
+    })),
+    coverage: STREAM_NAMES.map((stream, index) => ({
+      stream,
+      people: count(({ active, streams }) => active && streams & (1 << index)),
+    })),
+    delivery: store.all<{ state: MessageState; count: number }>(
+      `SELECT state, count(*) AS count FROM ${RECENT_MESSAGES} AND ${inScope} GROUP BY state`,
+      parameters,
+    ),
+  };
+}
+
+function sliceSql(slice: Slice): string {
+  if ('daysLogged' in slice) return 'engagement WHERE active AND days_logged = :daysLogged';
+  if ('lostByWeek' in slice) return 'engagement WHERE weeks_reached >= :lostByWeek AND weeks_retained < :lostByWeek';
+  if ('without' in slice)
+    return `engagement WHERE active AND NOT streams & ${1 << STREAM_NAMES.indexOf(slice.without)}`;
+  if ('messageState' in slice) return `${RECENT_MESSAGES} AND state = :messageState`;
+  return `queue WHERE cause = :cause ${slice.coach === undefined ? '' : 'AND coach = :coach'}`;
+}
+
+export function peopleIn({ store, actor, now }: Acting, slice: Slice): { id: number; code: string }[] {
+  const scope = scopeOf(actor);
+  const sql = `SELECT id, code FROM participants p WHERE ${scope.sql} AND id IN (SELECT participant_id FROM ${sliceSql(slice)}) ORDER BY code`;
+  return store.all(sql, { ...scope.parameters, ...slice, now });
+}

@@ -1,0 +1,129 @@
+import { expect, test } from 'vitest';
+import { appleRecord, appleXml, eventLog, routineEvents } from '../../test/support/files.ts';
+import { testStudy } from '../../test/support/study.ts';
+import { raiseFlag } from '../study/flags.ts';
+import { personByCode } from '../study/people.ts';
+import { balancingMoves } from './caseloads.ts';
+
+const NOW = '2024-03-06T06:00:00Z';
+const flag = (study, code, kind, reason = kind, key = '') =>
+  raiseFlag(study.store, personByCode(study.store, code).id, { kind, reason, key }, study.core.clock());
+
+async function queueOf(study, input = {}, api = study.api) {
+  await study.runEngine(['refresh']);
+  return Object.fromEntries((await api.triage.today(input)).rows.map(({ participant, kinds }) => [participant, kinds]));
+}
+
+test('silence is judged against habit, spares the new, paused and finished, and is cleared by a late sync', async () => {
+  await using study = await testStudy({ template: 'mybehavior', now: NOW });
+  await study.roster(
+    'id,start\nsteady,2024-02-15\nsilent,2024-02-01\nfading,2024-02-01\nrare,2024-02-01\nnew,2024-03-02\npaused,2024-02-01\nfinished,2023-11-01\nnever,2024-02-01\nphone,2024-01-15',
+  );
+  await study.api.participants.setStatus({ ids: ['paused'], status: 'paused' });
+  const rows = [
+    routineEvents('steady', '2024-02-15', 20),
+    routineEvents('silent', '2024-02-01', 29),
+    routineEvents('fading', '2024-02-01', 34).filter((row) => row < 'fading,2024-03-01' || row.endsWith('snack')),
+    routineEvents('rare', '2024-02-01', 29).filter((_, index) => index % 16 === 0),
+    routineEvents('new', '2024-03-02', 1),
+    routineEvents('paused', '2024-02-01', 20),
+    routineEvents('finished', '2023-11-01', 90),
+  ];
+  await study.import('log.csv', eventLog(rows.flat()));
+  const steps = Array.from({ length: 20 }, (_, day) =>
+    appleRecord({ start: Date.parse('2024-01-15T10:00:00Z') + day * 86_400_000, value: 5000 }),
+  );
+  await study.import('export.xml', appleXml(steps), { participant: 'phone' });
+  // A gap in their steps is not a worsening outcome.
+  expect(await queueOf(study)).toEqual({
+    silent: ['silent'],
+    fading: ['logging-fell'],
+    never: ['silent'],
+    phone: ['export-overdue'],
+  });
+
+  await study.import('late.csv', eventLog(routineEvents('silent', '2024-03-01', 5)));
+  await study.api.participants.setStatus({ ids: ['paused'], status: 'active' });
+  await study.api.triage.resolve({ participant: 'never' });
+  study.setTime('2024-03-07T06:00:00Z');
+  expect(Object.keys(await queueOf(study)).sort()).toEqual(['fading', 'phone']);
+});
+
+test('safety comes first, then replies, and capacity never cuts either', async () => {
+  await using study = await testStudy({ now: NOW });
+  await study.roster('id,coach\nlow,A\nhigh,A\nreply,A\nsafety,A\nother,B');
+  await study.revise((protocol) => (protocol.triage.dailyCapacity = 1));
+  for (const [code, kind] of Object.entries({
+    low: 'model-drift',
+    high: 'send-failed',
+    reply: 'reply',
+    safety: 'safety',
+    other: 'safety',
+  }))
+    flag(study, code, kind);
+  const coach = study.as('coach', 'A');
+  const order = async (input) => Object.keys(await queueOf(study, input, coach));
+  expect(await order({ coach: 'B' })).toEqual(['safety', 'reply', 'high']);
+
+  await coach.triage.resolve({ participant: 'high' });
+  expect(await order()).toEqual(['safety', 'reply']);
+  await expect(coach.triage.resolve({ participant: 'safety' })).rejects.toThrow(/what was done/);
+  await expect(coach.triage.snooze({ participant: 'safety', date: '2024-03-09' })).rejects.toThrow(/cannot be snoozed/);
+
+  study.setTime('2024-03-20T06:00:00Z');
+  flag(study, 'high', 'send-failed');
+  expect(await order()).toEqual(['safety', 'reply', 'low']);
+});
+
+test('a snooze lasts until its day or something new, a follow-up comes due, and resolving spares unseen flags', async () => {
+  await using study = await testStudy({ now: NOW });
+  await study.roster('id\na\nb\nc');
+  for (const participant of ['a', 'b']) {
+    flag(study, participant, 'send-failed');
+    await study.api.triage.snooze({ participant, date: '2024-03-09' });
+  }
+  await study.api.triage.followUp({ participant: 'c', date: '2024-03-09' });
+  expect(await queueOf(study)).toEqual({});
+  study.setTime('2024-03-07T06:00:00Z');
+  flag(study, 'b', 'reply');
+  expect(Object.keys(await queueOf(study))).toEqual(['b']);
+  study.setTime('2024-03-09T06:00:00Z');
+  expect(Object.keys(await queueOf(study))).toEqual(['b', 'c', 'a']);
+
+  const { lastFlag } = (await study.api.triage.today()).rows[2];
+  flag(study, 'a', 'reply');
+  await study.api.triage.resolve({ participant: 'a', lastFlag });
+  expect((await queueOf(study)).a).toEqual(['reply']);
+  expect((await study.api.triage.contacts({ participant: 'a' })).map(({ kind }) => kind)).toEqual([
+    'resolved',
+    'snooze',
+  ]);
+});
+
+test('an outage is one item with a bulk action, and lent people return by themselves', async () => {
+  await using study = await testStudy({ now: NOW });
+  const codes = Array.from({ length: 12 }, (_, index) => `p${index}`);
+  await study.roster(`id,start,coach\n${codes.map((code) => `${code},2024-02-10,A`).join('\n')}`);
+  await study.import('log.csv', eventLog(codes.flatMap((code) => routineEvents(code, '2024-02-10', 20))));
+  flag(study, 'p0', 'reply');
+  expect(Object.keys(await queueOf(study))).toEqual(['p0']);
+  const [group, ...others] = (await study.api.triage.today()).groups;
+  expect([group, others]).toMatchObject([{ people: 11, reason: 'Data stopped on 2024-03-01' }, []]);
+  expect(await study.finish(study.api.triage.group({ cause: group.cause }))).toEqual({ people: 11 });
+  expect(await study.api.triage.today()).toMatchObject({ groups: [], done: 0 });
+
+  await study.finish(study.api.caseloads.cover({ absent: 'A', covering: ['B'], backOn: '2024-03-08' }));
+  expect(Object.keys(await queueOf(study, {}, study.as('coach', 'B')))).toEqual(['p0']);
+  study.setTime('2024-03-08T06:00:00Z');
+  expect(await queueOf(study, {}, study.as('coach', 'B'))).toEqual({});
+  expect(await study.api.participants.coaches()).toEqual(['A']);
+});
+
+test('balancing moves as few people as it can', () => {
+  const people = ['A', 'A', 'A', 'A', 'A', 'A', 'B', null].map((coach, id) => ({ id, coach }));
+  expect(
+    balancingMoves(people, ['A', 'B', 'C'])
+      .map(({ coach }) => coach)
+      .join(''),
+  ).toBe('BBCC');
+});

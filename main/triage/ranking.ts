@@ -1,0 +1,121 @@
+import { DAY, type Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import { openFlags, type OpenFlag } from '../study/flags.ts';
+import { currentProtocol } from '../study/protocols.ts';
+
+export const TIERS = ['safety', 'reply', 'other'] as const;
+export const OTHER_TIER = 2;
+
+export const tierOf = (kind: string): number =>
+  kind === 'safety' || kind === 'adverse-event' ? 0 : kind === 'reply' ? 1 : OTHER_TIER;
+
+/** Points for each kind of flag. Signs of lapsing add up to `CONCERN_POINTS` more. */
+const POINTS: Record<string, number> = {
+  'follow-up': 70,
+  'send-uncertain': 45,
+  'send-failed': 40,
+  'dropout-risk': 15,
+  'logging-fell': 15,
+  silent: 15,
+  'outcome-worse': 30,
+  'silent-stream': 20,
+  'export-overdue': 20,
+  'model-drift': 10,
+  milestone: 5,
+};
+const DEFAULT_POINTS = 25;
+const CONCERN_POINTS = 70;
+/** So that the least pressing item passes any new one within about five weeks, and nobody waits for ever. */
+const POINTS_PER_DAY_WAITED = 3;
+
+const pointsOf = ({ kind }: OpenFlag) => POINTS[kind] ?? DEFAULT_POINTS;
+
+/** The most pressing first. */
+export const rankedFlags = (flags: OpenFlag[]): OpenFlag[] =>
+  flags.toSorted((a, b) => tierOf(a.kind) - tierOf(b.kind) || pointsOf(b) - pointsOf(a));
+
+const FOLLOWS_FROM_SILENCE = ['dropout-risk', 'logging-fell', 'milestone'];
+
+/** What this person may have in common with many others, where it explains all their flags. */
+function causeOf(flags: OpenFlag[]): string | null {
+  const causes = flags
+    .filter(({ kind }) => flags.length === 1 || !FOLLOWS_FROM_SILENCE.includes(kind))
+    .map(({ kind, key, reason, raisedAt }) => {
+      if (kind === 'silent' || kind === 'export-overdue')
+        return key === 'never' ? 'silence:No data at all since their start' : `silence:Data stopped on ${key}`;
+      if (kind in POINTS && !kind.startsWith('send-')) return null;
+      return tierOf(kind) === OTHER_TIER ? `${kind} ${Math.floor(raisedAt / DAY)}:${reason}` : null;
+    });
+  return new Set(causes).size === 1 ? causes[0]! : null;
+}
+
+export const describeCause = (cause: string): string => cause.slice(cause.indexOf(':') + 1);
+
+/** Works out one person's row again. A snooze hides the flags that it was set on, and no newer one. */
+export function requeue(store: Store, participantId: number): void {
+  store.run('DELETE FROM queue_stale WHERE participant_id = ?', participantId);
+  const all = openFlags(store, participantId);
+  const person =
+    all.length > 0 &&
+    store.get<{ coach: string; status: string; concern: number; snoozedAt: Instant | null }>(
+      `SELECT coalesce(coach, '') AS coach, status, coalesce((SELECT concern FROM engagement WHERE participant_id = p.id), 0) AS concern,
+              (SELECT max(at) FROM contacts WHERE participant_id = p.id AND kind = 'snooze' AND +pending) AS snoozedAt
+       FROM participants p WHERE id = ?`,
+      participantId,
+    );
+  const flags = person ? all.filter(({ kind }) => person.status !== 'withdrawn' || tierOf(kind) !== OTHER_TIER) : [];
+  if (
+    !person ||
+    !flags.some(({ kind, raisedAt }) => tierOf(kind) === 0 || raisedAt > (person.snoozedAt ?? -Infinity))
+  ) {
+    store.run('DELETE FROM queue WHERE participant_id = ?', participantId);
+    return;
+  }
+
+  const [top, ...rest] = rankedFlags(flags) as [OpenFlag, ...OpenFlag[]];
+  const tier = tierOf(top.kind);
+  const since = Math.min(...flags.filter(({ kind }) => tierOf(kind) === tier).map(({ raisedAt }) => raisedAt));
+  const lapsing = flags.some(({ kind }) => kind === 'silent' || kind === 'logging-fell' || kind === 'dropout-risk');
+  const points =
+    tier === OTHER_TIER
+      ? pointsOf(top) + Math.min(3, rest.length) * 2 + (lapsing ? person.concern * CONCERN_POINTS : 0)
+      : 0;
+  // Everyone ages at one rate, so their order can be stored once. Lower comes first.
+  const rank = (since / DAY) * POINTS_PER_DAY_WAITED - points;
+  store.run(
+    'INSERT OR REPLACE INTO queue VALUES (:participantId, :coach, :tier, :rank, :since, :cause, EXISTS (SELECT 1 FROM queue_groups WHERE cause = :cause))',
+    { participantId, coach: person.coach, tier, rank, since, cause: causeOf(flags) },
+  );
+}
+
+/** Returns whether more are waiting. */
+export function requeueStale(store: Store, limit: number): boolean {
+  const ids = store.column<number>('SELECT participant_id FROM queue_stale ORDER BY urgent DESC LIMIT ?', limit);
+  store.bulk(ids, (id) => requeue(store, id));
+  return ids.length === limit;
+}
+
+/** Some people fall silent every day. It takes this share of the active ones at once to suggest an outage. */
+const OUTAGE_SHARE = 0.1;
+
+export function regroup(store: Store): void {
+  const { groupSize } = currentProtocol(store).triage;
+  const active = store.value<number>("SELECT count(*) FROM participants WHERE status = 'active'")!;
+  const shared = store.column<string>(
+    "SELECT cause FROM queue WHERE cause IS NOT NULL GROUP BY cause HAVING count(*) >= iif(cause LIKE 'silence:%', max(:groupSize, :outage), :groupSize)",
+    { groupSize, outage: active * OUTAGE_SHARE },
+  );
+  // A group stays one while it is worked down, so that its last people do not scatter into the queue.
+  const known = store.column<string>('SELECT cause FROM queue_groups');
+  store.bulk(
+    known.filter((cause) => !store.value('SELECT 1 FROM queue WHERE cause = ?', cause)),
+    (cause) => store.run('DELETE FROM queue_groups WHERE cause = ?', cause),
+  );
+  store.bulk(
+    shared.filter((cause) => !known.includes(cause)),
+    (cause) => {
+      store.run('INSERT OR IGNORE INTO queue_groups VALUES (?)', cause);
+      store.run('UPDATE queue SET grouped = 1 WHERE cause = ?', cause);
+    },
+  );
+}

@@ -1,0 +1,43 @@
+import { DAY, type Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import { peopleByIds } from '../study/people.ts';
+import { readSetting, writeSetting } from '../study/study.ts';
+import { countsOf, firstDayOf, seriesOf } from './history.ts';
+import { examplesOf, learnRisk, type RiskModel } from './risk.ts';
+
+const SETTING = 'dropout model';
+/** More would add time and no accuracy. */
+const PEOPLE_SAMPLED = 2500;
+const DAYS_SAMPLED = 180;
+
+type Trained = RiskModel & { trainedAt: Instant; people: number };
+
+export const riskModel = (store: Store): Trained | undefined => readSetting<Trained>(store, SETTING);
+
+const peopleWithData = (store: Store) =>
+  store.value<number>('SELECT count(*) FROM participants WHERE last_data_day IS NOT NULL')!;
+
+/** Once a day, and sooner when an import has brought many more people's histories. */
+export function retrainIfDue(store: Store, now: Instant): void {
+  const last = riskModel(store);
+  const people = peopleWithData(store);
+  if (last && Math.abs(now - last.trainedAt) < DAY && people <= last.people * 1.5) return;
+
+  const examples = store.read(() => {
+    const ids = store.column<number>('SELECT id FROM participants WHERE last_data_day IS NOT NULL ORDER BY id');
+    const stride = Math.ceil(ids.length / PEOPLE_SAMPLED);
+    return [
+      ...peopleByIds(
+        store,
+        ids.filter((_, index) => index % stride === 0),
+      ),
+    ].flatMap((person) => {
+      // A pause is not a lapse, and neither is the end of someone's study.
+      if (person.status === 'paused' || firstDayOf(person) === null) return [];
+      const end = person.local.dayOf(Math.min(now, person.endsAt ?? now));
+      const first = Math.max(firstDayOf(person)!, end - DAYS_SAMPLED);
+      return examplesOf(person.id, first, countsOf(seriesOf(store, person.id, ['entries'], first), first, end));
+    });
+  });
+  writeSetting(store, SETTING, { ...learnRisk(examples), trainedAt: now, people } satisfies Trained);
+}

@@ -1,0 +1,93 @@
+import { LocalTime, type Instant } from '../common/time.ts';
+import { computedAt } from './steps.ts';
+import type { Acting } from '../rpc/actor.ts';
+import { openFlags } from '../study/flags.ts';
+import { coachNames } from '../study/listing.ts';
+import { personById, type Person } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { draftFor } from './drafts.ts';
+import { countsOf, seriesOf } from './history.ts';
+import { describeCause, OTHER_TIER, rankedFlags, requeueStale, TIERS } from './ranking.ts';
+
+const CHART_DAYS = 28;
+const REQUEUED_ON_READ = 100;
+/** Counting further would make a long backlog slow to open, and would tell a coach nothing more. */
+const COUNTED_UP_TO = 1000;
+
+/** A coach has only their own queue. Others choose one, with '' for people who have no coach, or see all. */
+export const queueOwner = ({ actor }: Acting, chosen: string | undefined): string | undefined =>
+  actor.role === 'coach' ? actor.name : chosen;
+
+function rowFor({ store, now }: Acting, person: Person, queued: { tier: number; since: Instant }) {
+  const flags = rankedFlags(openFlags(store, person.id));
+  const today = person.local.dayOf(now);
+  const series = seriesOf(store, person.id, ['entries'], today - CHART_DAYS + 1);
+  return {
+    participant: person.code,
+    name: person.name,
+    coach: person.coach,
+    tier: TIERS[queued.tier]!,
+    since: queued.since,
+    reasons: [...new Set(flags.map(({ reason }) => reason))],
+    kinds: [...new Set(flags.map(({ kind }) => kind))],
+    /** Resolving names it, so that a flag raised meanwhile is not swept away unseen. */
+    lastFlag: Math.max(0, ...flags.map(({ id }) => id)),
+    draft: draftFor(flags[0]?.kind, person, currentProtocol(store)),
+    logged: countsOf(series, today - CHART_DAYS + 1, today + 1),
+  };
+}
+
+export type TodayQuery = { coach?: string; offset: number; limit: number; beyondCapacity: boolean };
+
+export function today(acting: Acting, { coach: chosen, offset, limit, beyondCapacity }: TodayQuery) {
+  const { store, now } = acting;
+  requeueStale(store, REQUEUED_ON_READ);
+  return store.read(() => {
+    const coach = queueOwner(acting, chosen);
+    const { triage, timezone } = currentProtocol(store);
+    const local = new LocalTime(timezone);
+    const mine = coach === undefined ? '' : 'AND coach = :coach';
+    const count = (condition: string, most = -1) =>
+      store.value<number>(
+        `SELECT count(*) FROM (SELECT 1 FROM queue WHERE grouped = 0 ${mine} AND ${condition} LIMIT :most)`,
+        { coach, most },
+      )!;
+
+    const done = store.value<number>(
+      `SELECT count(DISTINCT participant_id) FROM contacts WHERE at >= :dayStart AND ${coach === undefined ? 'charged_to IS NOT NULL' : 'charged_to = :coach'}`,
+      { coach, dayStart: local.instantOf(local.dayOf(now)) },
+    )!;
+    const room = Math.max(
+      0,
+      triage.dailyCapacity * (coach === undefined ? Math.max(1, coachNames(store).length) : 1) - done,
+    );
+    const urgent = count(`tier < ${OTHER_TIER}`);
+    const others = count(`tier = ${OTHER_TIER}`, beyondCapacity ? -1 : room + COUNTED_UP_TO);
+    const total = urgent + (beyondCapacity ? others : Math.min(others, room));
+
+    const rows = store
+      .all<{ id: number; tier: number; since: Instant }>(
+        `SELECT participant_id AS id, tier, since FROM queue WHERE grouped = 0 ${mine} ORDER BY tier, rank LIMIT :limit OFFSET :offset`,
+        { coach, offset, limit: Math.max(0, Math.min(limit, total - offset)) },
+      )
+      .map((queued) => rowFor(acting, personById(store, queued.id)!, queued));
+    const groups = store
+      .all<{ cause: string; people: number }>(
+        `SELECT g.cause, (SELECT count(*) FROM queue WHERE cause = g.cause ${mine}) AS people FROM queue_groups g`,
+        { coach },
+      )
+      .filter(({ people }) => people > 0)
+      .map((group) => ({ ...group, reason: describeCause(group.cause) }));
+
+    const waiting = urgent + others - total;
+    return {
+      rows,
+      total,
+      groups,
+      done,
+      waiting,
+      moreThanCounted: waiting >= COUNTED_UP_TO,
+      computedAt: computedAt(store),
+    };
+  });
+}

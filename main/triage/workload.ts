@@ -1,0 +1,64 @@
+import { median } from 'simple-statistics';
+import { DAY, MINUTE, type Instant } from '../common/time.ts';
+import type { Acting } from '../rpc/actor.ts';
+import { personById } from '../study/people.ts';
+import { sum } from './habit.ts';
+import { countsOf, seriesOf } from './history.ts';
+import { OTHER_TIER } from './ranking.ts';
+
+const LOOKBACK = 28 * DAY;
+const CONTACTS_FOLLOWED = 500;
+
+/** Of the latest contacts with a whole week behind them, how many were followed by more logging, or the same. */
+function afterContact({ store, now }: Acting) {
+  const contacts = store.all<{ id: number; at: Instant }>(
+    `SELECT participant_id AS id, max(at) AS at FROM contacts WHERE kind IN ('reply', 'call', 'goal') AND at BETWEEN ? AND ?
+     GROUP BY +participant_id ORDER BY 2 DESC LIMIT ${CONTACTS_FOLLOWED}`,
+    now - LOOKBACK - 8 * DAY,
+    now - 8 * DAY,
+  );
+  const changes = contacts.map(({ id, at }) => {
+    const day = personById(store, id)!.local.dayOf(at);
+    const series = seriesOf(store, id, ['entries'], day - 7);
+    return Math.sign(sum(countsOf(series, day + 1, day + 8)) - sum(countsOf(series, day - 7, day)));
+  });
+  const count = (sign: number) => changes.filter((change) => change === sign).length;
+  return { more: count(1), same: count(0), less: count(-1) };
+}
+
+/** What a lead needs to see of each coach. People with no coach are under ''. */
+export function workload(acting: Acting) {
+  const { store, now } = acting;
+  return store.read(() => {
+    const byCoach = <Row extends { coach: string }>(sql: string, ...parameters: unknown[]) =>
+      Map.groupBy(store.all<Row>(sql, ...parameters), ({ coach }) => coach.toLowerCase());
+    const queues = byCoach<{ coach: string; backlog: number; urgent: number; oldest: Instant }>(
+      `SELECT coach, count(*) AS backlog, sum(tier < ${OTHER_TIER}) AS urgent, min(since) AS oldest FROM queue GROUP BY coach`,
+    );
+    const waits = byCoach<{ coach: string; wait: number }>(
+      "SELECT coalesce(p.coach, '') AS coach, cleared_at - raised_at AS wait FROM flags f JOIN participants p ON p.id = f.participant_id WHERE kind = 'reply' AND cleared_at > ? AND NOT dismissed",
+      now - LOOKBACK,
+    );
+    const coaches = store
+      .all<{ coach: string; people: number }>(
+        "SELECT coalesce(coach, '') AS coach, count(*) AS people FROM participants WHERE status != 'withdrawn' AND coalesce(ends_at > ?, TRUE) GROUP BY participants.coach",
+        now,
+      )
+      .map(({ coach, people }) => {
+        const { backlog = 0, urgent = 0, oldest = null } = queues.get(coach.toLowerCase())?.[0] ?? {};
+        const replies = waits.get(coach.toLowerCase());
+        return {
+          coach,
+          people,
+          backlog,
+          urgent,
+          oldest,
+          minutesToReply: replies ? median(replies.map(({ wait }) => wait)) / MINUTE : null,
+        };
+      });
+    const absences = store.all<{ absent: string; people: number; until: Instant }>(
+      'SELECT absent, count(*) AS people, max(until_at) AS until FROM covers GROUP BY absent',
+    );
+    return { coaches, absences, afterContact: afterContact(acting) };
+  });
+}

@@ -1,0 +1,62 @@
+import '@mantine/spotlight/styles.css';
+import { Spotlight, type SpotlightActionData } from '@mantine/spotlight';
+import { IconSearch } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useNavigate } from 'react-router';
+import { STAFF } from '../../main/common/roles.ts';
+import { participantPath } from '../components/data-table.tsx';
+import { keepingRows, rpc } from './core.ts';
+import { useIsOneOf, type Screen } from './slots.ts';
+
+const PEOPLE_SHOWN = 6;
+
+/** Finds any person, screen or action from the keyboard. */
+export function Palette({ screens, extras }: { screens: Screen[]; extras: SpotlightActionData[] }) {
+  const navigate = useNavigate();
+  const [query, setQuery] = useState('');
+  const search = query.trim().slice(0, 200);
+  const enabled = useIsOneOf(STAFF) && search !== '';
+  const { data } = useQuery(
+    rpc.participants.list.queryOptions({ input: { filter: { search }, limit: PEOPLE_SHOWN }, enabled, ...keepingRows }),
+  );
+
+  const goTo = (label: string, path: string, description?: string): SpotlightActionData => ({
+    id: `${path} ${label}`,
+    label,
+    description,
+    onClick: () => void navigate(path),
+  });
+  const commands = [
+    ...screens.flatMap(({ path, nav, actions = [] }) =>
+      nav ? [goTo(nav.label, path), ...actions.map((action) => goTo(action, path, nav.label))] : [],
+    ),
+    ...extras,
+  ];
+  const matching = commands.filter(({ label = '' }) =>
+    search
+      .toLowerCase()
+      .split(' ')
+      .every((word) => label.toLowerCase().includes(word)),
+  );
+  const people = enabled
+    ? (data?.rows ?? []).map(({ id, name }) => goTo(name ?? id, participantPath(id), name ? id : undefined))
+    : [];
+
+  return (
+    <Spotlight
+      actions={[...matching, ...people]}
+      filter={(_, actions) => actions}
+      query={query}
+      onQueryChange={setQuery}
+      tagsToIgnore={[]}
+      limit={10}
+      nothingFound="Nothing matches"
+      searchProps={{
+        placeholder: 'Find a person, screen or action',
+        'aria-label': 'Find',
+        leftSection: <IconSearch size={18} />,
+      }}
+    />
+  );
+}

@@ -1,0 +1,73 @@
+import { Button, Group, Kbd, Stack } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useNavigate } from 'react-router';
+import { rpc } from '../app/core.ts';
+import { participantPath } from '../components/data-table.tsx';
+import { Problem, showDone } from '../components/states.tsx';
+import { ActionForm, FORMS, type FormName } from './action-form.tsx';
+import type { QueueRow } from './queue-item.tsx';
+
+type Props = { participant: string; queued?: QueueRow; onBusy?: (busy: boolean) => void };
+
+const QUEUE_ONLY: FormName[] = ['reply', 'snooze', 'resolve'];
+
+/** What a coach can do for one person. In the queue, each action has a key. */
+export function Actions({ participant, queued, onBusy }: Props) {
+  const navigate = useNavigate();
+  const [form, setForm] = useState<FormName>();
+  const resolve = useMutation(
+    rpc.triage.resolve.mutationOptions({ onSuccess: () => showDone(`Resolved ${participant}.`) }),
+  );
+
+  function show(next: FormName | undefined) {
+    setForm(next);
+    onBusy?.(next !== undefined);
+  }
+
+  function begin(name: FormName) {
+    // Only a safety flag needs words before it is resolved.
+    if (name === 'resolve' && queued?.tier !== 'safety')
+      return resolve.isPending || resolve.mutate({ participant, lastFlag: queued?.lastFlag });
+    return show(name);
+  }
+
+  const names = (Object.keys(FORMS) as FormName[]).filter((name) => queued || !QUEUE_ONLY.includes(name));
+  const actions = [
+    ...names.map((name) => ({ ...FORMS[name], run: () => void begin(name) })),
+    ...(queued ? [{ label: 'Open', key: 'o', run: () => void navigate(participantPath(participant)) }] : []),
+  ];
+  useHotkeys(queued && !form ? actions.map(({ key, run }) => [key, ({ repeat }) => repeat || run()]) : []);
+
+  return (
+    <Stack gap="xs">
+      {form ? (
+        <ActionForm name={form} participant={participant} queued={queued} onClose={() => show(undefined)} />
+      ) : (
+        <Group gap={6}>
+          {actions.map(({ label, key, run }) => (
+            <Button
+              key={key}
+              variant="default"
+              size="xs"
+              px={8}
+              onClick={run}
+              aria-keyshortcuts={queued && key}
+              rightSection={
+                queued && (
+                  <Kbd size="xs" aria-hidden>
+                    {key}
+                  </Kbd>
+                )
+              }
+            >
+              {label}
+            </Button>
+          ))}
+        </Group>
+      )}
+      <Problem error={resolve.error} />
+    </Stack>
+  );
+}

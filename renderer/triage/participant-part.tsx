@@ -1,0 +1,41 @@
+import { Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { CONTACT_LABELS } from '../../main/common/contacts.ts';
+import { rpc } from '../app/core.ts';
+import type { Participant } from '../app/slots.ts';
+import { DataTable } from '../components/data-table.tsx';
+import { formatMoment } from '../components/format.ts';
+import { Empty, Loaded } from '../components/states.tsx';
+import { Actions } from './actions.tsx';
+
+export const order = 5;
+export const title = 'Coaching';
+
+export function Part({ person }: { person: Participant }) {
+  return (
+    <Stack>
+      <Actions participant={person.id} />
+      <Loaded query={useQuery(rpc.triage.contacts.queryOptions({ input: { participant: person.id } }))}>
+        {(contacts) =>
+          contacts.length === 0 ? (
+            <Empty title="No notes, calls or goals yet" />
+          ) : (
+            <DataTable
+              label="Coaching"
+              rows={contacts}
+              columns={[
+                { title: 'When', cell: ({ at }) => formatMoment(at), width: 190 },
+                { title: 'Who', cell: ({ actor }) => actor },
+                {
+                  title: 'What',
+                  cell: ({ kind, dueAt }) => CONTACT_LABELS[kind] + (dueAt ? `, due ${formatMoment(dueAt)}` : ''),
+                },
+                { title: 'Detail', cell: ({ text }) => text },
+              ]}
+            />
+          )
+        }
+      </Loaded>
+    </Stack>
+  );
+}

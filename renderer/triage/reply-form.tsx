@@ -1,0 +1,52 @@
+import { Button, Group, Stack, Text, Textarea } from '@mantine/core';
+import { useHotkeys, useSessionStorage } from '@mantine/hooks';
+import { useMutation } from '@tanstack/react-query';
+import { useEffect, useRef } from 'react';
+import { rpc } from '../app/core.ts';
+import { Problem, showDone } from '../components/states.tsx';
+import type { QueueRow } from './queue-item.tsx';
+
+export function ReplyForm({ row: { participant, draft, lastFlag }, onClose }: { row: QueueRow; onClose: () => void }) {
+  const [text, setText, forget] = useSessionStorage({
+    key: `reply ${participant}`,
+    defaultValue: draft,
+    getInitialValueInEffect: false,
+  });
+  const reply = useMutation(
+    rpc.triage.reply.mutationOptions({
+      onSuccess: () => (forget(), showDone(`Queued for ${participant}.`), onClose()),
+    }),
+  );
+  const box = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    box.current?.focus();
+    box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
+  }, []);
+  const send = () => (reply.isPending ? undefined : reply.mutate({ participant, text, lastFlag }));
+  useHotkeys([['mod+Enter', send]], []);
+
+  return (
+    <Stack gap="xs">
+      <Textarea
+        ref={box}
+        label="Your reply"
+        autosize
+        minRows={2}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      <Problem error={reply.error} />
+      <Group gap="xs">
+        <Button size="xs" loading={reply.isPending} onClick={send}>
+          Send
+        </Button>
+        <Button variant="default" size="xs" onClick={onClose}>
+          Cancel
+        </Button>
+        <Text size="xs" c="dimmed">
+          Ctrl+Enter sends, Esc cancels
+        </Text>
+      </Group>
+    </Stack>
+  );
+}
