@@ -1,7 +1,3 @@
-import type { Protocol } from '../common/protocol/protocol.ts';
-import { mergeValues } from '../nudges/template.ts';
-import type { Person } from '../study/people.ts';
-
 const MISSED =
   'we have not seen many entries from you lately. Is anything getting in the way? Reply here and I will help.';
 
@@ -20,7 +16,7 @@ const DRAFTS: Record<string, string> = {
   reply: 'thanks for your message. ',
 };
 
-export function draftFor(kind: string | undefined, person: Person, protocol: Protocol): string {
+export function draftFor(kind: string | undefined): string {
   const draft = DRAFTS[kind ?? ''];
-  return draft ? `Hi ${mergeValues(person, protocol, null).first_name ?? 'there'}, ${draft}` : '';
+  return draft ? `Hi {{first_name|there}}, ${draft}` : '';
 }

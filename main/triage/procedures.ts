@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { UserError } from '../common/errors.ts';
-import { MAX_TEXT_LENGTH } from '../common/messages.ts';
 import { ParticipantFilter } from '../common/participants.ts';
 import { IsoDay, Page, ParticipantCode } from '../common/schemas.ts';
 import { LocalTime, type Day } from '../common/time.ts';
@@ -10,15 +9,16 @@ import { requirePerson } from '../study/people.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { groupJob } from './bulk.ts';
 import { assignCoach, balanceJob, coverJob, reassignJob } from './caseloads.ts';
-import { contactsOf, recordContact, resolve, snooze } from './contacts.ts';
+import { contactsOf, recordContact, snooze } from './contacts.ts';
+import { replyFromQueue, resolveFromQueue } from './conversation.ts';
 import { overview, peopleIn, Slice } from './overview.ts';
-import { replyFromQueue } from './reply.ts';
 import { riskModel } from './risk-training.ts';
 import { LAPSES_NEEDED } from './risk.ts';
 import { queueOwner, today } from './today.ts';
 import { workload } from './workload.ts';
 
 const One = z.object({ participant: ParticipantCode });
+const Seen = One.extend({ lastFlag: z.int().optional(), seen: z.string().optional() });
 const Text = z.string().trim().max(5000);
 const Coach = z.string().trim().min(1, 'Name the coach.').max(200);
 const Coaches = z.array(Coach).min(1, 'Name at least one coach.').max(500);
@@ -40,11 +40,8 @@ const triageProcedures = {
     .handler(({ input, context }) => contactsOf(context.store, requirePerson(context, input.participant).id)),
 
   reply: procedure(STAFF)
-    .input(One.extend({ text: Text.min(1, 'The message is empty.').max(MAX_TEXT_LENGTH), lastFlag: z.int() }))
-    .handler(({ input, context }) => {
-      replyFromQueue(context, requirePerson(context, input.participant), input.text, input.lastFlag);
-      context.engine.wake();
-    }),
+    .input(Seen.extend({ text: Text }))
+    .handler(({ input, context }) => replyFromQueue(context, requirePerson(context, input.participant), input)),
 
   record: procedure(STAFF)
     .input(One.extend({ kind: z.enum(['note', 'call', 'goal']), text: Text.min(1, 'Write a few words first.') }))
@@ -77,8 +74,8 @@ const triageProcedures = {
     ),
 
   resolve: procedure(STAFF)
-    .input(One.extend({ lastFlag: z.int().optional(), text: Text.optional() }))
-    .handler(({ input, context }) => resolve(context, requirePerson(context, input.participant), input)),
+    .input(Seen.extend({ text: Text.optional() }))
+    .handler(({ input, context }) => resolveFromQueue(context, requirePerson(context, input.participant), input)),
 
   /** Resolves a group, or with `snoozeUntil` snoozes it. */
   group: procedure(STAFF)

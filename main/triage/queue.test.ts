@@ -127,3 +127,21 @@ test('balancing moves as few people as it can', () => {
       .join(''),
   ).toBe('BBCC');
 });
+
+test('the queue and the inbox agree, and a text that arrives unseen is not resolved away', async () => {
+  await using study = await testStudy();
+  await study.roster('id,phone,sms consent\np,+15005550101,yes');
+  await study.api.inbox.simulate({ participant: 'p', text: 'I want to hurt myself' });
+  const [{ tier, seen, lastFlag }] = (await study.api.triage.today()).rows;
+  expect(tier).toBe('safety');
+  await study.api.inbox.simulate({ participant: 'p', text: 'Is anyone there?' });
+  await expect(study.api.triage.resolve({ participant: 'p', text: 'Called', seen, lastFlag })).rejects.toThrow(
+    /written again/,
+  );
+
+  await study.api.triage.reply({ participant: 'p', text: 'I am here.' });
+  expect((await study.api.triage.today()).rows).toMatchObject([{ kinds: ['safety'] }]);
+  await study.api.triage.resolve({ participant: 'p', text: 'Called them' });
+  expect(await study.api.inbox.counts()).toMatchObject({ unread: 0, alerts: 0 });
+  expect((await study.api.triage.today()).rows).toEqual([]);
+});

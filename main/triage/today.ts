@@ -1,5 +1,6 @@
 import { LocalTime, type Instant } from '../common/time.ts';
 import { computedAt } from './steps.ts';
+import { latestInThread } from '../conversations/inbox.ts';
 import type { Acting } from '../rpc/actor.ts';
 import { openFlags } from '../study/flags.ts';
 import { coachNames } from '../study/listing.ts';
@@ -32,7 +33,8 @@ function rowFor({ store, now }: Acting, person: Person, queued: { tier: number; 
     kinds: [...new Set(flags.map(({ kind }) => kind))],
     /** Resolving names it, so that a flag raised meanwhile is not swept away unseen. */
     lastFlag: Math.max(0, ...flags.map(({ id }) => id)),
-    draft: draftFor(flags[0]?.kind, person, currentProtocol(store)),
+    seen: latestInThread(store, person).mark,
+    draft: draftFor(flags[0]?.kind),
     logged: countsOf(series, today - CHART_DAYS + 1, today + 1),
   };
 }

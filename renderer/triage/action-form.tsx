@@ -9,7 +9,7 @@ import { daysFromToday } from './dates.ts';
 import type { QueueRow } from './queue-item.tsx';
 import { ReplyForm } from './reply-form.tsx';
 
-type Values = { participant: string; text: string; date: string; coach: string; lastFlag?: number };
+type Values = { participant: string; text: string; date: string; coach: string; lastFlag?: number; seen?: string };
 
 /** `text` and `date` label the fields that the form has. */
 type Form = {
@@ -65,7 +65,7 @@ function Fields({ name, participant, queued, onClose }: Props) {
   const [date, setDate] = useState(() => daysFromToday(3));
   const [coach, setCoach] = useState('');
   const save = useMutation({
-    mutationFn: () => form.save!({ participant, text, date, coach, lastFlag: queued?.lastFlag }),
+    mutationFn: () => form.save!({ participant, text, date, coach, lastFlag: queued?.lastFlag, seen: queued?.seen }),
     onSuccess: () => (forgetText(), showDone(`Saved for ${participant}.`), onClose()),
   });
   const element = useRef<HTMLFormElement>(null);

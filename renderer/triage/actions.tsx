@@ -7,6 +7,7 @@ import { rpc } from '../app/core.ts';
 import { participantPath } from '../components/data-table.tsx';
 import { Problem, showDone } from '../components/states.tsx';
 import { ActionForm, FORMS, type FormName } from './action-form.tsx';
+import { LastTexts } from './last-texts.tsx';
 import type { QueueRow } from './queue-item.tsx';
 
 type Props = { participant: string; queued?: QueueRow; onBusy?: (busy: boolean) => void };
@@ -29,7 +30,7 @@ export function Actions({ participant, queued, onBusy }: Props) {
   function begin(name: FormName) {
     // Only a safety flag needs words before it is resolved.
     if (name === 'resolve' && queued?.tier !== 'safety')
-      return resolve.isPending || resolve.mutate({ participant, lastFlag: queued?.lastFlag });
+      return resolve.isPending || resolve.mutate({ participant, lastFlag: queued?.lastFlag, seen: queued?.seen });
     return show(name);
   }
 
@@ -42,6 +43,7 @@ export function Actions({ participant, queued, onBusy }: Props) {
 
   return (
     <Stack gap="xs">
+      {queued && (queued.tier !== 'other' || form === 'reply') && <LastTexts participant={participant} />}
       {form ? (
         <ActionForm name={form} participant={participant} queued={queued} onClose={() => show(undefined)} />
       ) : (

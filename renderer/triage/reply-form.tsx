@@ -1,19 +1,28 @@
 import { Button, Group, Stack, Text, Textarea } from '@mantine/core';
 import { useHotkeys, useSessionStorage } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
-import { useEffect, useRef } from 'react';
-import { rpc } from '../app/core.ts';
+import { useEffect, useRef, useState } from 'react';
+import { api, rpc } from '../app/core.ts';
 import { Problem, showDone } from '../components/states.tsx';
 import type { QueueRow } from './queue-item.tsx';
 
-export function ReplyForm({ row: { participant, draft, lastFlag }, onClose }: { row: QueueRow; onClose: () => void }) {
+export function ReplyForm({
+  row: { participant, draft, lastFlag, seen },
+  onClose,
+}: {
+  row: QueueRow;
+  onClose: () => void;
+}) {
   const [text, setText, forget] = useSessionStorage({
     key: `reply ${participant}`,
     defaultValue: draft,
     getInitialValueInEffect: false,
   });
+  // As it was when the coach began, so that an answer from someone else meanwhile is noticed.
+  const [begunAt, setBegunAt] = useState(seen);
   const reply = useMutation(
     rpc.triage.reply.mutationOptions({
+      onError: async () => setBegunAt((await api.inbox.thread({ participant, limit: 1 })).seen),
       onSuccess: () => (forget(), showDone(`Queued for ${participant}.`), onClose()),
     }),
   );
@@ -22,7 +31,7 @@ export function ReplyForm({ row: { participant, draft, lastFlag }, onClose }: { 
     box.current?.focus();
     box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
   }, []);
-  const send = () => (reply.isPending ? undefined : reply.mutate({ participant, text, lastFlag }));
+  const send = () => (reply.isPending ? undefined : reply.mutate({ participant, text, lastFlag, seen: begunAt }));
   useHotkeys([['mod+Enter', send]], []);
 
   return (

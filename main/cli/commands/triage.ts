@@ -16,7 +16,9 @@ export function triageCommands(program: Command): void {
           beyondCapacity: limit !== undefined,
         });
         // A group is one row in the window. A script gets its people, after everyone else.
-        const listed: { participant: string; reasons: string[] }[] = rows.map(({ draft, logged, name, ...row }) => row);
+        const listed: { participant: string; reasons: string[] }[] = rows.map(
+          ({ draft, logged, name, seen, lastFlag, ...row }) => row,
+        );
         for (const { cause, reason } of groups) {
           for (const participant of await api.triage.peopleIn({ cause, coach }))
             listed.push({ participant, reasons: [reason] });

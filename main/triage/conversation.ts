@@ -1,0 +1,56 @@
+import { call } from '@orpc/server';
+import { UserError } from '../common/errors.ts';
+import { latestInThread, openAlerts } from '../conversations/inbox.ts';
+import { conversationRoutes } from '../conversations/procedures.ts';
+import { answerAlert } from '../conversations/safety.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { CallContext } from '../rpc/procedure.ts';
+import { dismissFlag, openFlags } from '../study/flags.ts';
+import type { Person } from '../study/people.ts';
+import { recordContact, resolve } from './contacts.ts';
+import { OTHER_TIER, tierOf } from './ranking.ts';
+
+const { inbox } = conversationRoutes;
+
+/** `lastFlag` and `seen` come with the queue's row, and say how much the coach had in front of them. */
+type Seen = { lastFlag?: number; seen?: string };
+
+/** Texts someone from the queue. That deals with the flags that the coach saw, apart from a safety flag. */
+export async function replyFromQueue(
+  context: Acting & CallContext,
+  person: Person,
+  { text, seen, lastFlag = Infinity }: Seen & { text: string },
+) {
+  const { store, now } = context;
+  const flags = openFlags(store, person.id).filter(({ id }) => id <= lastFlag);
+  const sent = await call(inbox.reply, { participant: person.code, text, seen }, { context });
+  const routine = flags.filter(({ kind }) => tierOf(kind) === OTHER_TIER);
+  store.write(() => {
+    for (const flag of routine) dismissFlag(store, person.id, flag, now);
+    recordContact(context, person, {
+      kind: 'reply',
+      text,
+      usesCapacity: routine.length > 0 && routine.length === flags.length,
+    });
+  });
+  return sent;
+}
+
+/** Resolving also closes their safety alerts and marks their texts as read, so that the inbox agrees with the queue. */
+export async function resolveFromQueue(
+  context: Acting & CallContext,
+  person: Person,
+  { seen, ...resolution }: Seen & { text?: string },
+) {
+  const { store } = context;
+  const { mark } = latestInThread(store, person);
+  store.write(() => {
+    if (seen !== undefined && parseInt(seen) !== parseInt(mark))
+      throw new UserError('They have written again meanwhile. Read that first.', 'CONFLICT');
+    resolve(context, person, resolution);
+    if (openFlags(store, person.id).some(({ kind }) => kind === 'safety')) return;
+    for (const alert of openAlerts(context).filter(({ participantId }) => participantId === person.id))
+      answerAlert(context, alert, true);
+  });
+  if (parseInt(mark) > 0) await call(inbox.markRead, { participant: person.code, seen: mark }, { context });
+}

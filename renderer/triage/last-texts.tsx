@@ -1,0 +1,18 @@
+import { Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { rpc } from '../app/core.ts';
+import { formatMoment } from '../components/format.ts';
+
+export function LastTexts({ participant }: { participant: string }) {
+  const { data } = useQuery(rpc.inbox.thread.queryOptions({ input: { participant, limit: 4 } }));
+  return data?.items.map(({ direction, id, body, at, author }) => (
+    <Text
+      key={`${direction} ${id}`}
+      size="sm"
+      fw={direction === 'in' ? 600 : undefined}
+      c={direction === 'in' ? undefined : 'dimmed'}
+    >
+      {direction === 'in' ? 'They' : (author ?? 'Kairos')}, {formatMoment(at)}: {body}
+    </Text>
+  ));
+}
