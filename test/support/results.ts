@@ -48,7 +48,7 @@ export async function finishedStudy(people, stepsOf, { now = '2024-05-01T12:00:0
         slot: String(day),
         at: (FIRST_DAY + day) * DAY + 12 * HOUR,
         available,
-        action: available ? (random() < 0.6 ? 'send' : 'no-send') : null,
+        action: available ? (random() < 0.6 ? 'send' : 'none') : null,
         probability: 0.6,
         seed: day,
         inputs: { studyDay: day + 1 },

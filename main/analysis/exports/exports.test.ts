@@ -19,7 +19,7 @@ async function dataPackage(options = {}) {
 test('the decision export lists every decision point, sent or not, with zone, inputs, probability and reason', async () => {
   const rows = await study.table('decisions', false);
   expect(rows).toHaveLength(study.store.value('SELECT count(*) FROM decisions'));
-  expect(new Set(rows.map(({ action }) => action))).toEqual(new Set(['send', 'no-send', '']));
+  expect(new Set(rows.map(({ action }) => action))).toEqual(new Set(['send', 'none', '']));
   expect(rows[3]).toMatchObject({
     available: '0',
     zone: 'UTC',

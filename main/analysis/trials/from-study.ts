@@ -73,7 +73,8 @@ export function analyseTrials(acting: Acting, request: TrialRequest, progress: J
       }
       const asDeclared = moderators.length === 0 && !request.controls;
       const standing = asDeclared ? standingOfResult(protocol.analysis, measure, 'proximal') : 'exploratory';
-      const name = `Rule ${purpose.slice('rule:'.length)}`;
+      const key = purpose.slice('rule:'.length);
+      const name = protocol.messaging.rules.find((rule) => rule.key === key)?.name ?? `Rule ${key}`;
       return trialResult({ name, outcome: proximalName(proximal), standing, numerator, unavailable, missing }, squares);
     }),
   );
