@@ -54,7 +54,7 @@ test('safety comes first, then replies, and capacity never cuts either', async (
   await study.roster('id,coach\nlow,A\nhigh,A\nreply,A\nsafety,A\nother,B');
   await study.revise((protocol) => (protocol.triage.dailyCapacity = 1));
   for (const [code, kind] of Object.entries({
-    low: 'model-drift',
+    low: 'review',
     high: 'send-failed',
     reply: 'reply',
     safety: 'safety',

@@ -2,11 +2,11 @@ import '@mantine/spotlight/styles.css';
 import { Spotlight, type SpotlightActionData } from '@mantine/spotlight';
 import { IconSearch } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useState, type KeyboardEvent } from 'react';
 import { useNavigate } from 'react-router';
 import { STAFF } from '../../main/common/roles.ts';
 import { participantPath } from '../components/data-table.tsx';
-import { keepingRows, rpc } from './core.ts';
+import { rpc } from './core.ts';
 import { useIsOneOf, type Screen } from './slots.ts';
 
 const PEOPLE_SHOWN = 6;
@@ -18,7 +18,7 @@ export function Palette({ screens, extras }: { screens: Screen[]; extras: Spotli
   const search = query.trim().slice(0, 200);
   const enabled = useIsOneOf(STAFF) && search !== '';
   const { data } = useQuery(
-    rpc.participants.list.queryOptions({ input: { filter: { search }, limit: PEOPLE_SHOWN }, enabled, ...keepingRows }),
+    rpc.participants.list.queryOptions({ input: { filter: { search }, limit: PEOPLE_SHOWN }, enabled }),
   );
 
   const goTo = (label: string, path: string, description?: string): SpotlightActionData => ({
@@ -43,6 +43,12 @@ export function Palette({ screens, extras }: { screens: Screen[]; extras: Spotli
     ? (data?.rows ?? []).map(({ id, name }) => goTo(name ?? id, participantPath(id), name ? id : undefined))
     : [];
 
+  // People arrive after the typing, by when the palette has given up on selecting the first result.
+  function takeFirstOnEnter({ key }: KeyboardEvent) {
+    if (key !== 'Enter' || document.querySelector('.mantine-Spotlight-action[data-selected]')) return;
+    document.querySelector<HTMLElement>('.mantine-Spotlight-action')?.click();
+  }
+
   return (
     <Spotlight
       actions={[...matching, ...people]}
@@ -55,6 +61,7 @@ export function Palette({ screens, extras }: { screens: Screen[]; extras: Spotli
       searchProps={{
         placeholder: 'Find a person, screen or action',
         'aria-label': 'Find',
+        onKeyDown: takeFirstOnEnter,
         leftSection: <IconSearch size={18} />,
       }}
     />
