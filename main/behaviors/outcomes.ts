@@ -49,7 +49,7 @@ export function outcomesOf({ entries, eaten, segments, bouts, weightOn }: Record
   // Stays from sparse fixes, or a workout of another kind, cannot show that someone did not walk.
   const watchedDays = new Set(
     segments
-      .filter(({ source, mode }) => (source === 'workout' ? mode === 'walking' : source !== 'stay'))
+      .filter(({ source, mode }) => (source === 'workout' ? mode === 'walking' : source !== 'sparse'))
       .map(({ day }) => day),
   );
   const watched = onItsDay.filter(({ day }) => watchedDays.has(day));

@@ -1,11 +1,15 @@
 import { drawInteger, seededRandom } from '../common/random.ts';
-import { LocalTime, type Day } from '../common/time.ts';
+import { LAST_DAY, LocalTime, type Day } from '../common/time.ts';
 import { Intake } from '../imports/intake.ts';
 import type { JobEnvironment } from '../jobs/job.ts';
 import { refreshAllDaily } from '../observations/daily.ts';
 import type { Acting } from '../rpc/actor.ts';
 import { addParticipant } from '../study/participants.ts';
+import { phaseSpans } from '../study/phases.ts';
+import { phaseByKey } from '../study/protocols.ts';
+import type { Store } from '../store/store.ts';
 import { simulateDay } from './days.ts';
+import { simulateMovements } from './movements.ts';
 import { simulatePerson, type SimulatedPerson } from './people.ts';
 
 export type CohortOptions = { participants: number; days: number; seed: number };
@@ -14,6 +18,9 @@ export type Member = { id: number; truth: SimulatedPerson; startDay: Day };
 export const PEOPLE_WITH_SENSORS = 200;
 const PEOPLE_PER_IMPORT = 500;
 const MAX_COACHES = 20;
+
+const firstDayOfIntervention = (store: Store, id: number): Day =>
+  phaseSpans(store, id).find(({ phase }) => phaseByKey(store, phase)?.kind === 'intervention')?.fromDay ?? LAST_DAY;
 
 /** Enrols simulated people, and imports what they recorded up to now through the same code as real data. */
 export function populate(
@@ -39,22 +46,20 @@ export function populate(
   for (let first = 0; first < members.length; first += PEOPLE_PER_IMPORT) {
     const intake = new Intake(acting, 'Simulated data', {});
     let recorded = false;
-    for (const [offset, { truth, startDay }] of members.slice(first, first + PEOPLE_PER_IMPORT).entries()) {
+    for (const [offset, { id, truth, startDay }] of members.slice(first, first + PEOPLE_PER_IMPORT).entries()) {
       environment.progress('Simulating their days', (first + offset) / members.length);
       const sink = intake.sinkFor({ name: 'Simulated data' }).person(truth.code);
+      const withSensors = first + offset < PEOPLE_WITH_SENSORS;
+      const treatedFrom = withSensors ? firstDayOfIntervention(store, id) : LAST_DAY;
       for (let day = startDay; day <= sink.local.dayOf(now); day++) {
-        const { entries, workouts, steps } = simulateDay(
-          seed,
-          truth,
-          day,
-          day - startDay + 1,
-          first + offset < PEOPLE_WITH_SENSORS,
-        );
+        const { entries, workouts, steps } = simulateDay(seed, truth, day, day - startDay + 1, withSensors);
+        const movements =
+          steps.length > 0 ? simulateMovements(seed, truth, day, day - startDay + 1, day >= treatedFrom) : [];
         for (const { at, fields } of entries.filter((entry) => entry.at <= now)) {
           sink.entry(at, fields);
           recorded = true;
         }
-        for (const sample of [...workouts, ...steps]) if (sample.end <= now) sink.sample(sample);
+        for (const sample of [...workouts, ...steps, ...movements]) if (sample.end <= now) sink.sample(sample);
       }
     }
     if (recorded) intake.finish();

@@ -11,7 +11,7 @@ const [WAKING_FROM, WAKING_TO] = [7, 23];
 
 export type SimulatedDay = { entries: { at: Instant; fields: EntryFields }[]; workouts: Sample[]; steps: Sample[] };
 
-function loggingChance({ dropOutDay }: SimulatedPerson, studyDay: number): number {
+export function loggingChance({ dropOutDay }: SimulatedPerson, studyDay: number): number {
   return dropOutDay === null ? 1 : Math.min(1, Math.max(0, (dropOutDay + 1 - studyDay) / FADE_DAYS));
 }
 
@@ -76,7 +76,7 @@ export function simulateDay(
 
 export function followsSuggestion(seed: number, person: SimulatedPerson, studyDay: number, arm: string): boolean {
   const favourites = [person.exercise[0]!.name, ...person.eating.map(({ foods }) => foods[0]!.name)].map(keyFrom);
-  const chance = favourites.includes(arm) ? person.favouriteChance : person.followChance;
+  const chance = favourites.some((name) => arm.endsWith(`:${name}`)) ? person.favouriteChance : person.followChance;
   return (
     seededRandom(seed, person.code, 'simulated response', studyDay, arm)() < chance * loggingChance(person, studyDay)
   );

@@ -1,10 +1,12 @@
+import { refreshBehaviors } from '../behaviors/refresh.ts';
 import { defineJob } from '../jobs/job.ts';
+import { refreshAllDaily } from '../observations/daily.ts';
 import { ENGINE_ACTOR } from '../rpc/actor.ts';
 import { openStore, removeStore } from '../store/open.ts';
 import type { StoreLocation } from '../store/store.ts';
 import { createStudy } from '../study/create.ts';
 import { PEOPLE_WITH_SENSORS, populate, type CohortOptions } from './cohort.ts';
-import { replayMornings } from './history.ts';
+import { answerSurveys, replayMornings } from './history.ts';
 
 /** Makes a simulated study that is under way today. A cancelled or failed run leaves no study behind. */
 export const demoJob = defineJob(
@@ -29,6 +31,9 @@ export const demoJob = defineJob(
         { store, now, progress },
       ];
       const members = populate(acting, options, environment);
+      answerSurveys(acting, members.slice(0, PEOPLE_WITH_SENSORS), options.seed);
+      refreshAllDaily(environment);
+      while (refreshBehaviors(environment));
       replayMornings(acting, members.slice(0, PEOPLE_WITH_SENSORS), options.seed, environment);
     } catch (error) {
       store.close();

@@ -1,48 +1,91 @@
+import { drawInteger, seededRandom } from '../common/random.ts';
+import { offerApproved } from '../conversations/suggestions/offer.ts';
 import type { JobEnvironment } from '../jobs/job.ts';
 import { deliverPractice } from '../nudges/delivery.ts';
 import { enqueue } from '../nudges/outbox.ts';
 import type { Acting } from '../rpc/actor.ts';
+import { markStale } from '../study/changes.ts';
 import { personById } from '../study/people.ts';
-import { phaseAt } from '../study/phases.ts';
-import { drawForDay } from '../suggestions/draw.ts';
-import { listSuggestions, recordReward } from '../suggestions/queries.ts';
+import { phaseAt, phaseSpans } from '../study/phases.ts';
+import { tendPerson } from '../suggestions/daily.ts';
+import { recordDone, recordReorder } from '../suggestions/responses.ts';
+import { setWordings } from '../suggestions/review.ts';
+import { suggestionsSince } from '../suggestions/rows.ts';
+import { WORDINGS } from '../suggestions/wordings.ts';
+import { requireTracker } from '../trackers/definitions.ts';
+import { storeEntry } from '../trackers/entries.ts';
+import { MYBEHAVIOR_SURVEY } from '../trackers/library.ts';
 import type { Member } from './cohort.ts';
-import { followsSuggestion } from './days.ts';
+import { followsSuggestion, loggingChance } from './days.ts';
 
 const MORNING = 9 * 60 + 30;
+const NOON = 12 * 60;
 const CHECK_IN = 'Another week of the study is done. Thank you for keeping up your log.';
+/** Each morning's draw reads weeks of history, so replaying more would slow the demo. */
+const DAYS_OF_SUGGESTIONS = 7;
 
-/** Lives through each person's past mornings: weekly check-ins, and in the intervention a suggestion and their response. */
+/** Daily surveys on the days with advice. The answers are more favourable during the intervention. */
+export function answerSurveys({ store, now }: Acting, members: Member[], seed: number): void {
+  const tracker = requireTracker(store, MYBEHAVIOR_SURVEY);
+  store.bulk(members, ({ id, truth, startDay }) => {
+    const [person, spans] = [personById(store, id)!, phaseSpans(store, id)];
+    for (let day = startDay; day < person.local.dayOf(now); day++) {
+      const at = person.local.instantOf(day, NOON);
+      const { phase, studyDay } = phaseAt(store, person, at, spans);
+      const random = seededRandom(seed, truth.code, 'simulated survey', day - startDay);
+      if (!phase || phase.kind === 'baseline' || random() > 0.85 * loggingChance(truth, studyDay!)) continue;
+      const lift = Number(phase.kind === 'intervention' && random() < truth.favouriteChance);
+      const followed = drawInteger(random, 0, 1) + lift;
+      const fields = {
+        followed,
+        wanted: followed + drawInteger(random, 0, 1),
+        relatedness: drawInteger(random, 2, 5) + 2 * lift,
+      };
+      storeEntry(store, { participantId: id, tracker, at, fields, source: 'simulation', identity: String(day) });
+    }
+    markStale(store, id, startDay);
+  });
+}
+
+/** Lives through each person's past mornings: weekly check-ins, and lately their suggestions and responses. */
 export function replayMornings(acting: Acting, members: Member[], seed: number, { progress }: JobEnvironment): void {
   const { store } = acting;
+  // Swaps are left unapproved, so that there is something to review.
+  setWordings(
+    acting,
+    Object.keys(WORDINGS).filter((key) => key !== 'swap'),
+    true,
+  );
   store.bulk(members.entries(), ([index, { id, truth, startDay }]) => {
     progress('Replaying suggestions and responses', index / members.length);
-    const person = personById(store, id)!;
-    for (let day = startDay; day < person.local.dayOf(acting.now); day++) {
+    const [person, spans] = [personById(store, id)!, phaseSpans(store, id)];
+    const today = person.local.dayOf(acting.now);
+    for (let day = startDay; day < today; day++) {
       const now = person.local.instantOf(day, MORNING);
-      const { phase, studyDay } = phaseAt(store, person, now);
+      const { phase, studyDay } = phaseAt(store, person, now, spans);
       if (!phase || !studyDay) continue;
       if (studyDay % 7 === 0)
         enqueue(store, person, { cause: `check-in:${day}`, kind: 'logistics', body: CHECK_IN }, now);
-      if (phase.messages.includes('intervention')) {
-        drawForDay(store, person, now)();
-        for (const suggestion of listSuggestions(acting, { participantId: id, day })) {
-          const offered = suggestion.pool === 'activity';
-          if (offered)
-            enqueue(
-              store,
-              person,
-              { cause: `suggestion:${suggestion.id}`, kind: 'intervention', body: suggestion.text },
-              now,
-            );
-          recordReward(
-            { ...acting, now },
-            suggestion.id,
-            Number(followsSuggestion(seed, truth, studyDay, suggestion.arm)),
+      if (today - day <= DAYS_OF_SUGGESTIONS) {
+        tendPerson(store, person, now)();
+        store.run(
+          "UPDATE suggestions SET state = 'approved' WHERE participant_id = ? AND day = ? AND +state = 'pending'",
+          id,
+          day,
+        );
+        offerApproved(store, person, now);
+        const offered = suggestionsSince(store, id, day).filter(({ state }) => state === 'offered');
+        const follows = (arm: string) => Number(followsSuggestion(seed, truth, studyDay, arm));
+        for (const row of offered) recordDone(store, person, row.id, follows(row.arm), 'participant', now);
+        if (studyDay % 3 === 0)
+          recordReorder(
+            store,
+            person,
+            offered.sort((a, b) => follows(b.arm) - follows(a.arm)).map((row) => row.id),
           );
-        }
       }
       deliverPractice(store, now);
     }
+    tendPerson(store, person, acting.now)();
   });
 }

@@ -1,75 +1,89 @@
-import { mean, median } from 'simple-statistics';
-import type { Sample } from '../common/measures.ts';
-import { isoDate, type Instant, type LocalTime } from '../common/time.ts';
-import { countOf, keyFrom, sentenceCase } from '../common/words.ts';
-import { known, type Food } from '../observations/samples.ts';
+import { mean } from 'simple-statistics';
+import type { SuggestionSettings } from '../common/protocol/suggestions.ts';
+import { isoDate, weekdayOf, type Day } from '../common/time.ts';
+import { countOf } from '../common/words.ts';
+import { worded, type Demands, type PersonalWording } from './wordings.ts';
 
-export const POOLS = ['activity', 'meal', 'snack'] as const;
-export type Pool = (typeof POOLS)[number];
+/** `benefit` is the kcal burnt or saved each time. It rests on a typical weight where the person's is unknown. */
+export type Evidence = {
+  name: string;
+  times: number;
+  lastDate: string;
+  minutes: number | null;
+  kcal: number | null;
+  benefit: number;
+};
 
-export type Evidence = { name: string; times: number; lastDate: string; minutes: number | null; kcal: number | null };
+/** Something that this person already does, or nearly does. */
+export type Arm = {
+  key: string;
+  /** The keys of its other spellings, so that a block outlasts a change in the commonest one. */
+  aliases: string[];
+  wording: PersonalWording;
+  text: string;
+  demands: Demands;
+  evidence: Evidence;
+  /** Times a day, with recent days counting more. */
+  frequency: number;
+  /** The same, on days like today: weekdays or weekends. */
+  frequencyOnSuchDays: number;
+  /** From 0 to 1: how far it is from what the person does anyway. */
+  effort: number;
+  doneOn: Set<Day>;
+  /** Set where a coach should look at it even when its wording is approved. */
+  doubt?: string;
+};
 
-/** Something that this person already does. `prior` is how often, times how much it helps. */
-export type Arm = { key: string; prior: number; text: string; evidence: Evidence };
-
-/** For ranking only, where a workout has no energy of its own: about a brisk walk. */
-const ASSUMED_KCAL_PER_MINUTE = 4;
-
-type Occurrence = { at: Instant; name: string; minutes: number | null; kcal: number | null };
-
-function evidenceByName(occurrences: Occurrence[], local: LocalTime): [key: string, Evidence][] {
-  const typical = (values: (number | null)[]) => {
-    const given = values.filter((value) => value !== null);
-    return given.length > 0 ? Math.round(mean(given)) : null;
+export type ArmDraft = Pick<Arm, 'key' | 'wording' | 'demands' | 'doubt'> &
+  Omit<Evidence, 'times' | 'lastDate'> & {
+    aliases?: string[];
+    /** The day of each time that it happened. */
+    days: Day[];
+    doneOn?: Day[];
+    /** From 0 to 1, apart from how unusual it is. */
+    strain: number;
+    values: Record<string, string>;
   };
-  return Array.from(
-    Map.groupBy(occurrences, ({ name }) => keyFrom(name)),
-    ([key, group]) => [
-      key,
-      {
-        name: group.at(-1)!.name.slice(0, 60),
-        times: group.length,
-        lastDate: isoDate(local.dayOf(group.at(-1)!.at)),
-        minutes: typical(group.map(({ minutes }) => minutes)),
-        kcal: typical(group.map(({ kcal }) => kcal)),
-      },
-    ],
-  );
-}
 
-export function activityArms(workouts: Sample[], local: LocalTime): Arm[] {
-  const occurrences = workouts
-    .filter(({ label }) => label && label !== 'other')
-    .map(({ start, label, values: [minutes, kcal] }) => ({
-      at: start,
-      name: label!,
-      minutes: known(minutes),
-      kcal: known(kcal) || null,
-    }));
-  return evidenceByName(occurrences, local).map(([key, evidence]) => {
-    const minutes = Math.max(1, evidence.minutes ?? 1);
+export const meanOfKnown = (values: (number | null)[]): number | null => {
+  const given = values.filter((value) => value !== null);
+  return given.length > 0 ? Math.round(mean(given)) : null;
+};
+
+export const effortOf = (strain: number, frequency: number): number =>
+  (Math.min(1, strain) + 1 - Math.min(1, frequency)) / 2;
+
+const isWeekend = (day: Day) => weekdayOf(day) >= 5;
+
+/** Completes one pool's drafts. `observed` are the days on which that kind of thing was recorded at all. */
+export function armsFrom(drafts: ArmDraft[], observed: Day[], today: Day, settings: SuggestionSettings): Arm[] {
+  const latest = Math.max(...observed);
+  const weightOf = (days: Day[]) => days.reduce((sum, day) => sum + 0.5 ** ((latest - day) / settings.halfLifeDays), 0);
+  const likeToday = (days: Day[]) => weightOf(days.filter((day) => isWeekend(day) === isWeekend(today)));
+  const [allDays, suchDays] = [weightOf(observed), likeToday(observed)];
+  const span = today - Math.min(...observed) + 1;
+  const period = today - latest > settings.staleDays ? 'a while ago' : `in the last ${countOf(span, 'day')}`;
+
+  return drafts.map(({ key, aliases = [], wording, demands, doubt, days, doneOn = days, strain, values, ...facts }) => {
+    const frequency = weightOf(days) / allDays;
+    const times = days.length === 1 ? 'once' : `${days.length} times`;
     return {
       key,
-      evidence,
-      prior: evidence.times * Math.max(1, evidence.kcal ?? minutes * ASSUMED_KCAL_PER_MINUTE),
-      text: `${sentenceCase(evidence.name)} is one of your own activities: you logged it ${countOf(evidence.times, 'time')}, for about ${countOf(minutes, 'minute')}. Is there room for it today?`,
+      aliases,
+      wording,
+      demands,
+      doubt,
+      frequency,
+      text: worded(wording, { ...values, times, period }),
+      evidence: {
+        ...facts,
+        benefit: Math.max(1, Math.round(facts.benefit)),
+        times: days.length,
+        lastDate: isoDate(Math.max(...days)),
+      },
+      frequencyOnSuchDays: suchDays > 0 ? likeToday(days) / suchDays : frequency,
+      effort: effortOf(strain, frequency),
+      doneOn: new Set(doneOn),
     };
   });
-}
-
-/** Only foods that are no heavier than the person's usual one are suggested, and never ones of unknown energy. */
-export function foodArms(foods: Food[], pool: 'meal' | 'snack', local: LocalTime): Arm[] {
-  const occurrences = foods
-    .filter(({ name, meal, kcal }) => name && kcal !== null && (meal === 'snack') === (pool === 'snack'))
-    .map(({ at, name, kcal }) => ({ at, name: name!, minutes: null, kcal }));
-  if (occurrences.length === 0) return [];
-  const usual = median(occurrences.map(({ kcal }) => kcal!));
-  return evidenceByName(occurrences, local)
-    .filter(([, { kcal }]) => kcal! <= Math.round(usual))
-    .map(([key, evidence]) => ({
-      key,
-      evidence,
-      prior: evidence.times * Math.max(usual - evidence.kcal!, usual / 10, 1),
-      text: `${sentenceCase(evidence.name)} is one of your own ${pool}s: you logged it ${countOf(evidence.times, 'time')}. How about it again today?`,
-    }));
 }

@@ -1,113 +1,161 @@
+import type { SuggestionSettings } from '../common/protocol/suggestions.ts';
 import { drawIndex, randomFromSeed, seedFrom } from '../common/random.ts';
-import { FIRST_DAY, isoDate, type Instant } from '../common/time.ts';
-import { defineJob } from '../jobs/job.ts';
-import { dailyStage } from '../observations/daily.ts';
-import { foodsOf, samplesOf } from '../observations/samples.ts';
+import type { Origin, Pool, SuggestionState } from '../common/suggestions.ts';
+import { dayFromIso, isoDate, type Day, type Instant } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
-import { catchUp, isBehind, refreshPeople, type Stage } from '../study/changes.ts';
 import { logDecision } from '../study/decisions.ts';
-import { duePeople, setDue } from '../study/due.ts';
 import { standingOf, type Person } from '../study/people.ts';
+import { phaseAt } from '../study/phases.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { readStudy } from '../study/study.ts';
-import { activityArms, foodArms, POOLS, type Arm, type Pool } from './arms.ts';
-import { exp3Probabilities, type Play } from './exp3.ts';
+import type { PoolHistory } from './history.ts';
+import { optionsOf, type PoolOptions } from './options.ts';
+import type { Play } from './policies/policy.ts';
+import { suggestionsSince, type About, type SuggestionRow } from './rows.ts';
+import { WORDINGS } from './wordings.ts';
 
-const suggestionStage: Stage = { name: 'suggestions', after: dailyStage };
-const TASK = 'suggestions';
-const PEOPLE_PER_PASS = 2000;
+export type Mode = 'none' | 'preview' | 'generic' | 'personal';
 
-/** From the most recent weeks in which the person logged anything of the kind, since exports arrive late. */
-export function armsOf(store: Store, person: Person, now: Instant): Record<Pool, Arm[]> {
-  const { id, local } = person;
-  const recent = (figure: string) => {
-    const sql = 'SELECT day FROM daily WHERE participant_id = ? AND day <= ? AND figure = ? ORDER BY day DESC LIMIT 1';
-    const lastDay = store.value<number>(sql, id, local.dayOf(now), figure);
-    return lastDay === undefined
-      ? undefined
-      : { from: local.instantOf(lastDay + 1 - currentProtocol(store).suggestions.historyDays), to: now };
-  };
-  const [workoutRange, foodRange] = [recent('workout_minutes'), recent('food_kcal')];
-  const foods = foodRange ? foodsOf(store, id, foodRange) : [];
-  return {
-    activity: activityArms(workoutRange ? samplesOf(store, id, 'workout', workoutRange) : [], local),
-    meal: foodArms(foods, 'meal', local),
-    snack: foodArms(foods, 'snack', local),
-  };
+/** What someone gets at that instant. Their phase and their arm must both allow it. */
+export function modeOf(store: Store, person: Person, at: Instant): Mode {
+  if (standingOf(person, at) !== 'active') return 'none';
+  const { suggestions, arms } = currentProtocol(store);
+  const { phase } = phaseAt(store, person, at);
+  if (!suggestions.enabled || !phase) return 'preview';
+  const arm = arms.find(({ key }) => key === person.arm);
+  const allows = (kind: 'generic' | 'intervention') =>
+    phase.messages.includes(kind) && (arms.length === 0 || arm?.messages.includes(kind));
+  return allows('intervention') ? 'personal' : allows('generic') ? 'generic' : 'none';
 }
 
-export function chancesOf(store: Store, person: Person, pool: Pool, arms: Arm[]): number[] {
-  const plays = store.all<Play>(
-    'SELECT arm, probability, reward, arm_count AS armCount, exploration FROM suggestions WHERE participant_id = ? AND pool = ? AND reward > 0',
-    person.id,
-    pool,
-  );
-  return exp3Probabilities(arms, plays, currentProtocol(store).suggestions.exploration);
-}
+type Drawn = About & {
+  arm: string;
+  origin: Origin;
+  wording: string;
+  text: string;
+  chances: number[];
+  chosen: number;
+  play?: Play;
+  doubt?: string;
+};
 
-/** Draws the day's suggestion from each pool, once. Returns the writes. Drawing sends nothing. */
-export function drawForDay(store: Store, person: Person, now: Instant): () => void {
-  if (standingOf(person, now) !== 'active') {
-    return () => setDue(store, person.id, TASK, standingOf(person, now) === 'waiting' ? person.startsAt : null);
-  }
-  const day = person.local.dayOf(now);
-  const { exploration } = currentProtocol(store).suggestions;
-  const arms = armsOf(store, person, now);
-  const draws = POOLS.filter((pool) => arms[pool].length > 0).map((pool) => {
-    const chances = chancesOf(store, person, pool, arms[pool]);
-    const seed = seedFrom(readStudy(store).seed, person.id, 'suggestion', pool, day);
+function drawFrom(
+  { arms, advice, enoughHistory }: PoolOptions,
+  mode: Mode,
+  seed: number,
+  settings: SuggestionSettings,
+): Drawn | undefined {
+  const pinned = arms.findIndex(({ standing }) => standing === 'pinned');
+  if (mode !== 'generic' && (enoughHistory || pinned !== -1)) {
+    const chances = arms.map(({ probability }, index) => (pinned === -1 ? probability : Number(index === pinned)));
     const chosen = drawIndex(randomFromSeed(seed), chances);
-    const inputs = { pool, chosen, chances: chances.map((chance) => Number(chance.toPrecision(6))) };
-    return { pool, seed, inputs, arm: arms[pool][chosen]!, probability: chances[chosen]! };
+    const arm = arms[chosen]!;
+    return {
+      ...arm,
+      arm: arm.key,
+      chances,
+      chosen,
+      ...(pinned === -1 ? { origin: settings.policy } : { origin: 'pinned', play: undefined }),
+    };
+  }
+  if (advice.length === 0) return undefined;
+  const chances = advice.map(() => 1 / advice.length);
+  const chosen = drawIndex(randomFromSeed(seed), chances);
+  const [key, { text, pool: _, ...demands }] = advice[chosen]!;
+  return {
+    arm: key,
+    wording: key,
+    origin: mode === 'generic' ? 'control' : 'little-history',
+    text,
+    demands,
+    evidence: null,
+    aliases: [],
+    chances,
+    chosen,
+  };
+}
+
+/** Why a coach has to look at it even when its wording is approved. */
+function exceptionOf(
+  { evidence, demands, doubt }: Drawn,
+  { safety, pool }: PoolOptions,
+  today: Day,
+  { staleDays }: SuggestionSettings,
+) {
+  if (demands.foods && safety.avoid.length > 0) return 'They have foods to avoid';
+  if (pool === 'activity' && safety.mobility !== 'full') return 'Their mobility is limited';
+  if (evidence && today - dayFromIso(evidence.lastDate) > staleDays)
+    return `The evidence is over ${staleDays} days old`;
+  return doubt ?? null;
+}
+
+/** A day's draw stands, unless it reached nobody and new data or a new phase has overtaken it. */
+function isOvertaken(row: SuggestionRow, drawn: Drawn, mode: Mode): boolean {
+  if (row.reward !== null || row.edited) return false;
+  const differs = row.text !== drawn.text || row.origin !== drawn.origin;
+  if (row.state === 'preview') return mode !== 'preview' || differs;
+  return (
+    row.state === 'pending' &&
+    row.origin !== drawn.origin &&
+    (row.origin === 'little-history' || row.origin === 'control' || mode === 'generic')
+  );
+}
+
+/** Draws the day's suggestion from each pool, once. Returns the writes. */
+export function drawForDay(
+  store: Store,
+  person: Person,
+  now: Instant,
+  mode: Mode,
+  history: Record<Pool, PoolHistory>,
+): () => void {
+  const [day, settings, study] = [person.local.dayOf(now), currentProtocol(store).suggestions, readStudy(store)];
+  const draws = optionsOf(store, person, day, history).flatMap((options) => {
+    const seed = seedFrom(study.seed, person.id, 'suggestion', options.pool, day);
+    const drawn = drawFrom(options, mode, seed, settings);
+    return drawn ? [{ pool: options.pool, seed, drawn, note: exceptionOf(drawn, options, day, settings) }] : [];
   });
 
   return () => {
-    for (const { pool, seed, inputs, arm, probability } of draws) {
-      // Food names are the person's own words, so the log names an arm by its place.
-      const decision = {
-        purpose: `suggestion:${pool}`,
-        slot: isoDate(day),
-        at: now,
-        available: true,
-        action: `arm ${inputs.chosen}`,
-        probability,
-        seed,
-        inputs,
-      };
-      if (!logDecision(store, person, decision)) continue;
-      store.run(
-        'INSERT INTO suggestions (participant_id, day, pool, arm, arm_count, exploration, probability, text, evidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    const earlier = suggestionsSince(store, person.id, day).filter((row) => row.day === day);
+    for (const { pool, seed, drawn, note } of draws) {
+      const standing = earlier.find((row) => row.pool === pool);
+      if (standing && !isOvertaken(standing, drawn, mode)) continue;
+      if (standing) store.run('DELETE FROM suggestions WHERE id = ?', standing.id);
 
+      const { arm, origin, wording, text, chances, chosen, evidence, demands, aliases, play } = drawn;
+      const approved =
+        note === null && store.value('SELECT 1 FROM approved_wordings WHERE text = ?', WORDINGS[wording]);
+      const state: SuggestionState = mode === 'preview' ? 'preview' : approved ? 'approved' : 'pending';
+      const { id } = store.run(
+        `INSERT INTO suggestions (participant_id, day, expires_at, pool, arm, origin, wording, text, probability, about, play, state, note)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         person.id,
         day,
+        person.local.instantOf(day + 1),
         pool,
-        arm.key,
-        arms[pool].length,
-        exploration,
-        probability,
-        arm.text,
-        JSON.stringify(arm.evidence),
+        arm,
+        origin,
+        wording,
+        text,
+        chances[chosen],
+        JSON.stringify({ evidence, demands, aliases } satisfies About),
+        play ? JSON.stringify(play) : null,
+        state,
+        state === 'pending' ? note : null,
       );
+      // Foods and places are the person's own words, so the log names an arm by its position.
+      logDecision(store, person, {
+        purpose: `suggestion:${pool}`,
+        slot: standing ? `${isoDate(day)} replacing ${standing.id}` : isoDate(day),
+        at: now,
+        available: mode !== 'preview',
+        action: wording,
+        probability: origin === 'pinned' ? null : chances[chosen]!,
+        seed,
+        inputs: { suggestion: id, origin, chosen, chances: chances.map((chance) => Number(chance.toPrecision(6))) },
+        reason: mode === 'preview' ? 'A preview, which reaches nobody' : undefined,
+      });
     }
-    // Someone with nothing to draw from is looked at again when their data changes.
-    setDue(store, person.id, TASK, draws.length > 0 ? person.local.instantOf(day + 1) : null);
   };
 }
-
-export const hasDrawsDue = (store: Store, now: Instant): boolean =>
-  isBehind(store, suggestionStage) || duePeople(store, TASK, now, 1).length > 0;
-
-export const drawJob = defineJob('suggestions.draw', (_: void, { store, now, progress }) => {
-  const draw = (person: Person) => {
-    progress('Drawing suggestions');
-    return drawForDay(store, person, now);
-  };
-  const more = catchUp(store, suggestionStage, draw);
-  const due = duePeople(store, TASK, now, PEOPLE_PER_PASS);
-  refreshPeople(
-    store,
-    due.map((id) => ({ id, fromDay: FIRST_DAY })),
-    draw,
-  );
-  return due.length === PEOPLE_PER_PASS ? 'more' : more;
-});

@@ -1,54 +1,193 @@
 import { z } from 'zod';
-import { Page, ParticipantCode } from '../common/schemas.ts';
-import { STAFF } from '../rpc/actor.ts';
+import { UserError } from '../common/errors.ts';
+import { FileHandle, Page, ParticipantCode } from '../common/schemas.ts';
+import { Limits, POOLS, type Pool } from '../common/suggestions.ts';
+import { RESEARCHERS, STAFF, type Acting } from '../rpc/actor.ts';
 import { procedure } from '../rpc/procedure.ts';
-import { requirePerson } from '../study/people.ts';
-import { POOLS } from './arms.ts';
-import { armsOf, chancesOf, drawForDay } from './draw.ts';
-import { listSuggestions, recordReward } from './queries.ts';
+import { audit } from '../study/audit.ts';
+import { requirePerson, type Person } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { tendPerson } from './daily.ts';
+import { modeOf } from './draw.ts';
+import { foodImportJob } from './food-import.ts';
+import { historyOf } from './history.ts';
+import { optionsOf } from './options.ts';
+import { countWaiting, listSuggestions } from './queries.ts';
+import { rankArms, recordDone, removeArm } from './responses.ts';
+import { approveJob, edit, overrideArm, review, REVIEW_ACTIONS, setLimits, setWordings } from './review.ts';
+import { requireSuggestion } from './rows.ts';
+import { safetyOf } from './safety.ts';
+import { GENERIC_ADVICE, WORDINGS } from './wordings.ts';
 
 const One = z.object({ participant: ParticipantCode });
+const InPool = One.extend({ pool: z.enum(POOLS) });
+const ArmKey = z.string().max(600);
+const WORDING_KEYS = Object.keys(WORDINGS);
 
-const suggestionProcedures = {
+/** A behaviour's key, followed by those of its other spellings. */
+function keysOf({ store, now }: Acting, person: Person, pool: Pool, key: string): string[] {
+  const arm = historyOf(store, person, now)[pool].arms.find((each) => each.key === key);
+  if (!arm && GENERIC_ADVICE[key]?.pool !== pool)
+    throw new UserError('This person has no such behaviour.', 'NOT_FOUND');
+  return [key, ...(arm?.aliases ?? [])];
+}
+
+const suggestions = {
   list: procedure(STAFF)
-    .input(Page.extend({ participant: ParticipantCode.optional() }).prefault({}))
-    .handler(({ input: { participant, ...page }, context }) =>
+    .input(
+      Page.extend({
+        participant: ParticipantCode.optional(),
+        show: z.enum(['all', 'waiting', 'exceptions']).default('all'),
+      }).prefault({}),
+    )
+    .handler(({ input: { participant, ...query }, context }) =>
       listSuggestions(context, {
-        ...page,
+        ...query,
         participantId: participant ? requirePerson(context, participant).id : undefined,
       }),
     ),
+
+  summary: procedure(STAFF).handler(({ context }) => ({
+    ...countWaiting(context),
+    enabled: currentProtocol(context.store).suggestions.enabled,
+  })),
 
   /** Draws them first, if the engine has not done so yet. */
   today: procedure(STAFF)
     .input(One)
     .handler(({ input, context }) => {
+      const { store, now } = context;
       const person = requirePerson(context, input.participant);
-      context.store.write(drawForDay(context.store, person, context.now));
-      return listSuggestions(context, { participantId: person.id, day: person.local.dayOf(context.now) });
+      store.write(store.read(() => tendPerson(store, person, now, { preview: true })));
+      return listSuggestions(context, { participantId: person.id, day: person.local.dayOf(now) });
     }),
 
-  /** Every behaviour that the next draw can choose, with its chance. */
+  /** Every behaviour that the next draw can choose, the most liked first, and those that are ruled out. */
   chances: procedure(STAFF)
     .input(One)
     .handler(({ input, context }) => {
+      const { store, now } = context;
       const person = requirePerson(context, input.participant);
-      const arms = armsOf(context.store, person, context.now);
-      return POOLS.flatMap((pool) =>
-        chancesOf(context.store, person, pool, arms[pool])
-          .map((probability, index) => ({
-            pool,
-            probability,
-            arm: arms[pool][index]!.key,
-            evidence: arms[pool][index]!.evidence,
-          }))
-          .sort((a, b) => b.probability - a.probability),
+      const pools = optionsOf(store, person, person.local.dayOf(now), historyOf(store, person, now));
+      return {
+        mode: modeOf(store, person, now),
+        pools: pools.map(({ pool, arms, ruledOut, enoughHistory }) => ({
+          pool,
+          enoughHistory,
+          arms: arms
+            .map(({ key, evidence, effort, preference, standing, front, probability }) => ({
+              key,
+              evidence,
+              effort,
+              preference,
+              standing,
+              front,
+              probability,
+            }))
+            .sort((a, b) => b.preference - a.preference || b.probability - a.probability),
+          ruledOut: ruledOut.map(({ key, evidence, standing, ruledOut: reason }) => ({
+            key,
+            evidence,
+            standing,
+            reason: reason!,
+          })),
+        })),
+      };
+    }),
+
+  review: procedure(STAFF)
+    .input(z.object({ ids: z.array(z.int()).min(1).max(500), action: z.enum(REVIEW_ACTIONS) }))
+    .handler(({ input, context }) => ({
+      changed: context.store.write(() => input.ids.filter((id) => review(context, id, input.action)).length),
+    })),
+
+  edit: procedure(STAFF)
+    .input(
+      z.object({
+        id: z.int(),
+        text: z.string().trim().min(1, 'The text is empty.').max(320, 'A suggestion has at most 320 characters.'),
+      }),
+    )
+    .handler(({ input, context }) => context.store.write(() => edit(context, input.id, input.text))),
+
+  /** Everything that is waiting, apart from the exceptions. */
+  approveAll: procedure(STAFF).handler(({ context: { host, actor } }) =>
+    host.jobs.start(approveJob, { actor, wordings: WORDING_KEYS }, 'Approving suggestions', actor),
+  ),
+
+  wordings: procedure(STAFF).handler(({ context }) => {
+    const approved = context.store.column<string>('SELECT text FROM approved_wordings');
+    return Object.entries(WORDINGS).map(([key, text]) => ({
+      key,
+      text,
+      generic: key in GENERIC_ADVICE,
+      approved: approved.includes(text),
+    }));
+  }),
+
+  /** For the whole study. Suggestions in an approved wording need no review unless they are exceptions. */
+  setWordings: procedure(STAFF)
+    .input(
+      z
+        .object({ keys: z.array(z.enum(WORDING_KEYS)).default(WORDING_KEYS), approved: z.boolean().default(true) })
+        .prefault({}),
+    )
+    .handler(({ input: { keys, approved }, context }) => {
+      const { host, actor } = context;
+      setWordings(context, keys, approved);
+      return host.jobs.start(approveJob, { actor, wordings: approved ? keys : [] }, 'Approving suggestions', actor);
+    }),
+
+  /** A coach pins or blocks a behaviour, or records that the person removed it. Null restores it. */
+  mark: procedure(STAFF)
+    .input(InPool.extend({ arm: ArmKey, standing: z.enum(['pinned', 'blocked', 'removed']).nullable() }))
+    .handler(({ input: { participant, pool, arm, standing }, context }) => {
+      const person = requirePerson(context, participant);
+      const keys = keysOf(context, person, pool, arm);
+      if (standing === 'removed') removeArm(context.store, person, pool, arm);
+      else overrideArm(context, person, pool, keys, standing);
+    }),
+
+  /** Records the person's own order of behaviours, the most liked first. */
+  reorder: procedure(STAFF)
+    .input(InPool.extend({ arms: z.array(ArmKey).min(2).max(200) }))
+    .handler(({ input: { participant, pool, arms }, context }) => {
+      const person = requirePerson(context, participant);
+      rankArms(
+        context.store,
+        person,
+        arms.map((arm) => ({ pool, arm })),
+        { replace: true },
       );
+      audit(context, 'suggestions.reordered', person.id, { pool });
     }),
 
   reward: procedure(STAFF)
     .input(z.object({ id: z.int(), reward: z.number().min(0).max(1).nullable() }))
-    .handler(({ input, context }) => recordReward(context, input.id, input.reward)),
+    .handler(({ input: { id, reward }, context }) => {
+      const { person } = requireSuggestion(context, id);
+      recordDone(context.store, person, id, reward, 'coach', context.now);
+      audit(context, 'suggestion.rewarded', person.id, { suggestion: id });
+    }),
+
+  limits: procedure(STAFF)
+    .input(One)
+    .handler(({ input, context }) => {
+      const person = requirePerson(context, input.participant);
+      const { lowBmi: _, whyNotLess, ...limits } = safetyOf(context.store, person, person.local.dayOf(context.now));
+      return { limits, whyNotLess };
+    }),
+
+  /** Replaces all of a person's limits. */
+  setLimits: procedure(STAFF)
+    .input(One.extend({ limits: Limits }))
+    .handler(({ input, context }) => setLimits(context, requirePerson(context, input.participant), input.limits)),
+
+  importFoods: procedure(RESEARCHERS)
+    .input(z.object({ file: FileHandle }))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(foodImportJob, { file: host.files.resolve(input.file), actor }, 'Importing foods', actor),
+    ),
 };
 
-export const suggestionRoutes = { suggestions: suggestionProcedures };
+export const suggestionRoutes = { suggestions };

@@ -1,60 +1,71 @@
-import { UserError } from '../common/errors.ts';
-import { isoDate, type Day } from '../common/time.ts';
+import { isGeneric } from '../common/suggestions.ts';
+import { dayFromIso, isoDate, type Day } from '../common/time.ts';
 import type { Acting } from '../rpc/actor.ts';
-import { audit } from '../study/audit.ts';
 import { scopeOf } from '../study/people.ts';
-import type { Evidence, Pool } from './arms.ts';
+import { aboutOf, COLUMNS, type SuggestionRow } from './rows.ts';
 
-type Row = {
-  id: number;
-  participant: string;
-  day: Day;
-  pool: Pool;
-  arm: string;
-  text: string;
-  probability: number;
-  evidence: string;
-  reward: number | null;
+export type SuggestionQuery = {
+  participantId?: number;
+  day?: Day;
+  show?: 'all' | 'waiting' | 'exceptions';
+  offset?: number;
+  limit?: number;
 };
 
-export type SuggestionQuery = { participantId?: number; day?: Day; offset?: number; limit?: number };
+export function presented(row: SuggestionRow) {
+  const { id, day, pool, arm, origin, wording, text, probability, state, note, reward, rewardSource } = row;
+  const { evidence } = aboutOf(row);
+  return {
+    id,
+    pool,
+    arm,
+    origin,
+    wording,
+    text,
+    probability,
+    state,
+    note,
+    reward,
+    rewardSource,
+    date: isoDate(day),
+    generic: isGeneric(origin),
+    edited: Boolean(row.edited),
+    evidence: evidence && { ...evidence, ageDays: day - dayFromIso(evidence.lastDate) },
+  };
+}
 
-/** Newest first. */
-export function listSuggestions(
-  { store, actor }: Acting,
-  { participantId, day, offset = 0, limit = 50 }: SuggestionQuery,
-) {
+function selection({ actor, now }: Acting, { participantId, day, show = 'all' }: SuggestionQuery) {
   const scope = scopeOf(actor);
   const conditions = [
     scope.sql,
     participantId !== undefined && 's.participant_id = :participantId',
     day !== undefined && 's.day = :day',
+    show !== 'all' && "state = 'pending' AND expires_at > :now",
+    show === 'exceptions' && 'note IS NOT NULL',
   ];
-  return store
-    .all<Row>(
-      `SELECT s.id, p.code AS participant, day, pool, arm, text, probability, evidence, reward
-       FROM suggestions s CROSS JOIN participants p ON p.id = s.participant_id
-       WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY day DESC, s.participant_id, s.id LIMIT :limit OFFSET :offset`,
-      { ...scope.parameters, participantId, day, offset, limit },
-    )
-    .map(({ day: drawnOn, evidence, ...row }) => ({
-      ...row,
-      date: isoDate(drawnOn),
-      evidence: JSON.parse(evidence) as Evidence,
-    }));
+  return {
+    from: `FROM suggestions s CROSS JOIN participants p ON p.id = s.participant_id WHERE ${conditions.filter(Boolean).join(' AND ')}`,
+    parameters: { ...scope.parameters, participantId, day, now },
+  };
 }
 
-/** Weights are worked out from the recorded rewards at each draw, so a reward can be corrected or, with null, taken back. */
-export function recordReward(acting: Acting, id: number, reward: number | null): void {
-  const { store, actor } = acting;
-  const scope = scopeOf(actor);
-  store.write(() => {
-    const participantId = store.value<number>(
-      `SELECT p.id FROM suggestions s JOIN participants p ON p.id = s.participant_id WHERE s.id = :id AND ${scope.sql}`,
-      { ...scope.parameters, id },
-    );
-    if (participantId === undefined) throw new UserError(`There is no suggestion ${id}.`, 'NOT_FOUND');
-    store.run('UPDATE suggestions SET reward = ? WHERE id = ?', reward, id);
-    audit(acting, 'suggestion.rewarded', participantId, { suggestion: id });
-  });
+/** Newest first; those that are waiting, soonest to expire first. */
+export function listSuggestions(acting: Acting, query: SuggestionQuery) {
+  const { offset = 0, limit = 50, show = 'all' } = query;
+  const { from, parameters } = selection(acting, query);
+  const order = show === 'all' ? 'day DESC' : 'expires_at';
+  return acting.store
+    .all<SuggestionRow & { participant: string }>(
+      `SELECT ${COLUMNS}, p.code AS participant ${from} ORDER BY ${order}, s.participant_id, s.id LIMIT :limit OFFSET :offset`,
+      { ...parameters, offset, limit },
+    )
+    .map((row) => ({ participant: row.participant, ...presented(row) }));
+}
+
+export function countWaiting(acting: Acting) {
+  const { from, parameters } = selection(acting, { show: 'waiting' });
+  return acting.store.get<{ waiting: number; exceptions: number }>(
+    `SELECT count(*) AS waiting, count(note) AS exceptions ${from}`,
+    parameters,
+  )!;
 }

@@ -1,42 +1,95 @@
-import { Group, Progress, SimpleGrid, Text } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { ActionIcon, Button, Group, Menu, Progress, SimpleGrid, Text } from '@mantine/core';
+import { IconDots } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import { POOL_LABELS } from '../../main/common/suggestions.ts';
 import { sentenceCase } from '../../main/common/words.ts';
-import { rpc } from '../app/core.ts';
+import { rpc, type api, type Output } from '../app/core.ts';
 import { formatPercent } from '../components/format.ts';
 import { Section } from '../components/page.tsx';
-import { describeEvidence, POOL_LABELS } from './evidence.ts';
+import { showProblem } from '../components/states.tsx';
+import { describeEvidence } from './evidence.ts';
+import { Frontier } from './frontier.tsx';
 
-const ARMS_SHOWN = 6;
+type PoolChances = Output<typeof api.suggestions.chances>['pools'][number];
 
-export function Chances({ participant }: { participant: string }) {
-  const { data = [] } = useQuery(rpc.suggestions.chances.queryOptions({ input: { participant } }));
+function OnePool({ participant, pool, arms, ruledOut, enoughHistory }: PoolChances & { participant: string }) {
+  const marking = useMutation(rpc.suggestions.mark.mutationOptions({ onError: showProblem }));
+  const reorder = useMutation(rpc.suggestions.reorder.mutationOptions({ onError: showProblem }));
+  const mark = (arm: string, standing: 'pinned' | 'blocked' | 'removed' | null) => () =>
+    marking.mutate({ participant, pool, arm, standing });
+  const keys = arms.map(({ key }) => key);
+  const move = (from: number, to: number) => () =>
+    reorder.mutate({ participant, pool, arms: keys.toSpliced(from, 1).toSpliced(to, 0, keys[from]!) });
   return (
-    <SimpleGrid cols={{ base: 1, md: 3 }}>
-      {Array.from(
-        Map.groupBy(data, ({ pool }) => pool),
-        ([pool, arms]) => (
-          <Section
-            key={pool}
-            title={POOL_LABELS[pool]}
-            description={`Chances in the next draw${arms.length > ARMS_SHOWN ? `, for the likeliest ${ARMS_SHOWN} of ${arms.length}` : ''}`}
-          >
-            {arms.slice(0, ARMS_SHOWN).map(({ arm, probability, evidence }) => (
-              <div key={arm}>
-                <Group justify="space-between" wrap="nowrap">
-                  <Text size="sm" truncate>
-                    {sentenceCase(evidence.name)}
-                  </Text>
-                  <Text size="sm">{formatPercent(probability)}</Text>
-                </Group>
-                <Progress value={probability * 100} aria-label={evidence.name} />
-                <Text size="xs" c="dimmed">
-                  {describeEvidence(evidence)}
-                </Text>
-              </div>
-            ))}
-          </Section>
-        ),
-      )}
-    </SimpleGrid>
+    <Section
+      title={POOL_LABELS[pool]}
+      description={
+        enoughHistory
+          ? 'Chances in the next draw. ◆ marks the frontier: nothing else is both easier and better liked.'
+          : 'Too little to draw from, so any advice is general.'
+      }
+    >
+      {arms.length > 1 && <Frontier title={POOL_LABELS[pool]} arms={arms} />}
+      {arms.map(({ key, probability, evidence, front, standing }, index) => (
+        <div key={key}>
+          <Group wrap="nowrap" gap="xs" mb={2}>
+            <Text size="sm" flex={1}>
+              {front === 0 && '◆ '}
+              {sentenceCase(evidence.name)}
+            </Text>
+            <Text size="sm">{standing === 'pinned' ? 'Pinned' : formatPercent(probability)}</Text>
+            <Menu>
+              <Menu.Target>
+                <ActionIcon variant="default" size="sm" aria-label={`Change ${evidence.name}`}>
+                  <IconDots size={14} />
+                </ActionIcon>
+              </Menu.Target>
+              <Menu.Dropdown>
+                <Menu.Label>What the participant says</Menu.Label>
+                <Menu.Item disabled={arms.length < 2} onClick={move(index, 0)}>
+                  Likes it most
+                </Menu.Item>
+                <Menu.Item disabled={index === 0} onClick={move(index, index - 1)}>
+                  Move up
+                </Menu.Item>
+                <Menu.Item disabled={index === arms.length - 1} onClick={move(index, index + 1)}>
+                  Move down
+                </Menu.Item>
+                <Menu.Item onClick={mark(key, 'removed')}>Remove</Menu.Item>
+                <Menu.Label>Your override</Menu.Label>
+                <Menu.Item onClick={mark(key, standing === 'pinned' ? null : 'pinned')}>
+                  {standing === 'pinned' ? 'Unpin' : 'Pin'}
+                </Menu.Item>
+                <Menu.Item onClick={mark(key, 'blocked')}>Block</Menu.Item>
+              </Menu.Dropdown>
+            </Menu>
+          </Group>
+          <Progress value={probability * 100} aria-label={evidence.name} size="sm" />
+          <Text size="xs" c="dimmed">
+            {describeEvidence(evidence)}
+          </Text>
+        </div>
+      ))}
+      {ruledOut.map(({ key, evidence, reason, standing }) => (
+        <Group key={key} wrap="nowrap" gap="xs">
+          <Text size="xs" c="dimmed" flex={1}>
+            {sentenceCase(evidence.name)}: ruled out. {reason}.
+          </Text>
+          {standing && (
+            <Button size="compact-xs" variant="default" onClick={mark(key, null)}>
+              Restore
+            </Button>
+          )}
+        </Group>
+      ))}
+    </Section>
   );
 }
+
+export const Chances = ({ participant, pools }: { participant: string; pools: PoolChances[] }) => (
+  <SimpleGrid cols={{ base: 1, md: 3 }}>
+    {pools.map((pool) => (
+      <OnePool key={pool.pool} participant={participant} {...pool} />
+    ))}
+  </SimpleGrid>
+);

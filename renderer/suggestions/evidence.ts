@@ -2,9 +2,8 @@ import { countOf } from '../../main/common/words.ts';
 import type { Evidence } from '../../main/suggestions/arms.ts';
 import { formatDate } from '../components/format.ts';
 
-export const POOL_LABELS = { activity: 'Activity', meal: 'Meal', snack: 'Snack' };
-
-export function describeEvidence({ times, lastDate, minutes, kcal }: Evidence): string {
+export function describeEvidence({ times, lastDate, minutes, kcal, ageDays }: Evidence & { ageDays?: number }): string {
   const usually = [minutes !== null && `${minutes} min`, kcal !== null && `${kcal} kcal`].filter(Boolean).join(', ');
-  return `Logged ${countOf(times, 'time')}, last on ${formatDate(lastDate)}.${usually && ` Usually ${usually}.`}`;
+  const age = ageDays ? ` (${countOf(ageDays, 'day')} before)` : '';
+  return `Logged ${countOf(times, 'time')}, last on ${formatDate(lastDate)}${age}.${usually && ` Usually ${usually}.`}`;
 }

@@ -1,82 +1,136 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Text } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
+import { ORIGINS, POOL_LABELS, SUGGESTION_STATES } from '../../main/common/suggestions.ts';
+import { countOf, sentenceCase } from '../../main/common/words.ts';
 import { keepingRows, rpc } from '../app/core.ts';
-import { DataTable, PAGE_SIZE, pageOf, PersonLink } from '../components/data-table.tsx';
+import { DataTable, PAGE_SIZE, pageOf, PersonLink, type Column } from '../components/data-table.tsx';
 import { formatDate, formatPercent } from '../components/format.ts';
-import { Empty, Loaded, showProblem } from '../components/states.tsx';
+import { Loaded, showDone, showProblem } from '../components/states.tsx';
 import { describeEvidence } from './evidence.ts';
+import { Followed, RowActions, type Suggestion } from './row-actions.tsx';
 
-function Followed({ id, reward }: { id: number; reward: number | null }) {
-  const record = useMutation(rpc.suggestions.reward.mutationOptions({ onError: showProblem }));
-  const answer = (label: string, value: number) => (
-    <Button
-      size="compact-xs"
-      variant={reward === value ? 'filled' : 'default'}
-      aria-pressed={reward === value}
-      onClick={() => record.mutate({ id, reward: reward === value ? null : value })}
-    >
-      {label}
-    </Button>
-  );
-  return (
-    <Button.Group>
-      {answer('Yes', 1)}
-      {answer('No', 0)}
-    </Button.Group>
-  );
-}
+const Small = ({ children }: { children: ReactNode }) => (
+  <Text size="xs" c="dimmed">
+    {children}
+  </Text>
+);
 
-export function SuggestionList({ participant }: { participant?: string }) {
+const DETAILS: Column<Suggestion>[] = [
+  {
+    title: 'Suggestion and evidence',
+    cell: ({ text, pool, origin, evidence, edited }) => (
+      <>
+        {text}
+        <Small>
+          {POOL_LABELS[pool]} · {ORIGINS[origin]}
+          {edited && ', then edited'}. {evidence && describeEvidence(evidence)}
+        </Small>
+      </>
+    ),
+  },
+  { title: 'Probability', numeric: true, cell: ({ probability }) => formatPercent(probability) },
+  { title: 'Benefit', numeric: true, width: 90, cell: ({ evidence }) => evidence && `${evidence.benefit} kcal` },
+  {
+    title: 'Status',
+    width: 150,
+    cell: ({ state, note }) => (
+      <>
+        {SUGGESTION_STATES[state]}
+        <Small>{note}</Small>
+      </>
+    ),
+  },
+];
+
+type Props = { participant?: string; show?: 'all' | 'waiting' | 'exceptions'; empty: ReactNode };
+
+export function SuggestionList({ participant, show = 'all', empty }: Props) {
   const [page, setPage] = useState(1);
+  const [ticked, setTicked] = useState<number[]>([]);
+  const query = useQuery(
+    rpc.suggestions.list.queryOptions({ input: { participant, show, ...pageOf(page) }, ...keepingRows }),
+  );
+  const review = useMutation(
+    rpc.suggestions.review.mutationOptions({
+      onError: showProblem,
+      onSuccess({ changed }) {
+        setTicked([]);
+        showDone(`Changed ${countOf(changed, 'suggestion')}.`);
+      },
+    }),
+  );
+  const shown = query.data?.map(({ id }) => id) ?? [];
+  const ids = ticked.filter((id) => shown.includes(id));
+
+  const tick: Column<Suggestion> = {
+    width: 36,
+    title: (
+      <Checkbox
+        aria-label="Select all on this page"
+        checked={ids.length > 0 && ids.length === shown.length}
+        onChange={({ target }) => setTicked(target.checked ? shown : [])}
+      />
+    ),
+    cell: ({ id, text }) => (
+      <Checkbox
+        aria-label={`Select: ${text}`}
+        checked={ids.includes(id)}
+        onChange={({ target }) => setTicked(target.checked ? [...ids, id] : ids.filter((other) => other !== id))}
+      />
+    ),
+  };
+  const columns: (Column<Suggestion> | false)[] = [
+    show === 'all' ? { title: 'Day', cell: ({ date }) => formatDate(date), width: 110 } : tick,
+    !participant && { title: 'Participant', cell: (row) => <PersonLink id={row.participant} /> },
+    ...DETAILS,
+    show === 'all' && { title: 'Followed?', cell: (row) => <Followed suggestion={row} /> },
+    { title: 'Review', numeric: true, cell: (row) => <RowActions suggestion={row} /> },
+  ];
+
   return (
-    <Loaded
-      query={useQuery(rpc.suggestions.list.queryOptions({ input: { participant, ...pageOf(page) }, ...keepingRows }))}
-    >
+    <Loaded query={query}>
       {(rows) =>
         rows.length === 0 && page === 1 ? (
-          <Empty title="No suggestions yet">
-            They are drawn for active people who have logged workouts, or named foods with their energy.
-          </Empty>
+          empty
         ) : (
           <>
+            {show !== 'all' && (
+              <Group gap="xs">
+                {(['approve', 'skip', 'pin', 'block'] as const).map((action) => (
+                  <Button
+                    key={action}
+                    size="xs"
+                    variant="default"
+                    disabled={ids.length === 0}
+                    onClick={() => review.mutate({ ids, action })}
+                  >
+                    {sentenceCase(action)} selected
+                  </Button>
+                ))}
+              </Group>
+            )}
             <DataTable
               label="Suggestions"
               rows={rows}
               rowKey={({ id }) => id}
-              columns={[
-                { title: 'Day', cell: ({ date }) => formatDate(date), width: 120 },
-                ...(participant
-                  ? []
-                  : [
-                      {
-                        title: 'Participant',
-                        cell: (row: { participant: string }) => <PersonLink id={row.participant} />,
-                      },
-                    ]),
-                {
-                  title: 'Suggestion and evidence',
-                  cell: ({ text, evidence }) => (
-                    <>
-                      {text}
-                      <Text size="xs" c="dimmed">
-                        {describeEvidence(evidence)}
-                      </Text>
-                    </>
-                  ),
-                },
-                { title: 'Probability', numeric: true, cell: ({ probability }) => formatPercent(probability) },
-                { title: 'Followed?', cell: ({ id, reward }) => <Followed id={id} reward={reward} /> },
-              ]}
+              columns={columns.filter((column) => column !== false)}
             />
-            <Group justify="flex-end" gap="xs" mt="xs">
-              <Button variant="default" size="xs" disabled={page === 1} onClick={() => setPage(page - 1)}>
-                Previous
-              </Button>
-              <Button variant="default" size="xs" disabled={rows.length < PAGE_SIZE} onClick={() => setPage(page + 1)}>
-                Next
-              </Button>
-            </Group>
+            {(page > 1 || rows.length === PAGE_SIZE) && (
+              <Group justify="flex-end" gap="xs">
+                <Button variant="default" size="xs" disabled={page === 1} onClick={() => setPage(page - 1)}>
+                  Previous
+                </Button>
+                <Button
+                  variant="default"
+                  size="xs"
+                  disabled={rows.length < PAGE_SIZE}
+                  onClick={() => setPage(page + 1)}
+                >
+                  Next
+                </Button>
+              </Group>
+            )}
           </>
         )
       }

@@ -1,16 +1,17 @@
-import { Stack } from '@mantine/core';
+import { lazy, Suspense } from 'react';
+import { STAFF } from '../../main/common/roles.ts';
 import type { Participant } from '../app/slots.ts';
-import { Chances } from './chances.tsx';
-import { SuggestionList } from './list.tsx';
+
+const PersonSuggestions = lazy(() => import('./person.tsx'));
 
 export const order = 30;
 export const title = 'Suggestions';
+export const roles = STAFF;
 
 export function Part({ person }: { person: Participant }) {
   return (
-    <Stack>
-      <Chances participant={person.id} />
-      <SuggestionList participant={person.id} />
-    </Stack>
+    <Suspense>
+      <PersonSuggestions key={person.id} participant={person.id} />
+    </Suspense>
   );
 }

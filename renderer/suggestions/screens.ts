@@ -1,11 +1,13 @@
 import { IconBulb } from '@tabler/icons-react';
 import { lazy } from 'react';
+import { STAFF } from '../../main/common/roles.ts';
 import type { Screen } from '../app/slots.ts';
 
 export const screens: Screen[] = [
   {
     path: '/suggestions',
     Component: lazy(() => import('./suggestions.tsx')),
+    roles: STAFF,
     nav: { label: 'Suggestions', icon: IconBulb, order: 60 },
   },
 ];

@@ -1,27 +1,54 @@
+import { Tabs } from '@mantine/core';
 import { useState } from 'react';
+import { Foods } from '../behaviors/foods.tsx';
+import { Photos } from '../behaviors/photos.tsx';
 import { Page } from '../components/page.tsx';
 import { PersonPicker } from '../components/pickers.tsx';
-import { Chances } from './chances.tsx';
-import { SuggestionList } from './list.tsx';
+import PersonSuggestions from './person.tsx';
+import { Policies } from './policies.tsx';
+import { Queue } from './queue.tsx';
+import { Wordings } from './wordings.tsx';
 
 export default function Suggestions() {
   const [participant, setParticipant] = useState<string | null>(null);
+  const [tab, setTab] = useState<string | null>('Review');
+  const panels = {
+    Review: participant ? <PersonSuggestions key={participant} participant={participant} /> : <Queue />,
+    Wordings: <Wordings />,
+    'Food photos': <Photos />,
+    'Food table': <Foods />,
+    Policies: <Policies />,
+  };
   return (
     <Page
       title="Suggestions"
-      description="Drawn each day from what each person already does. Those they follow become likelier. Drawing one sends nothing."
+      description="Drawn each day from what each person already does. Only approved ones go to the outbox."
       actions={
-        <PersonPicker
-          label={undefined}
-          aria-label="Participant"
-          placeholder="Everyone"
-          value={participant}
-          onChange={setParticipant}
-        />
+        tab === 'Review' && (
+          <PersonPicker
+            label={undefined}
+            aria-label="Participant"
+            placeholder="Everyone"
+            value={participant}
+            onChange={setParticipant}
+          />
+        )
       }
     >
-      {participant && <Chances participant={participant} />}
-      <SuggestionList key={participant} participant={participant ?? undefined} />
+      <Tabs value={tab} onChange={setTab} keepMounted={false}>
+        <Tabs.List mb="md">
+          {Object.keys(panels).map((name) => (
+            <Tabs.Tab key={name} value={name.replace(' ', '-')}>
+              {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        {Object.entries(panels).map(([name, panel]) => (
+          <Tabs.Panel key={name} value={name.replace(' ', '-')}>
+            {panel}
+          </Tabs.Panel>
+        ))}
+      </Tabs>
     </Page>
   );
 }

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
+import { sum } from 'simple-statistics';
 import { expect, test } from 'vitest';
 import { readFoods } from '../../main/behaviors/foods/table.ts';
-import { metresBetween } from '../../main/behaviors/geo.ts';
+import { centreOf, metresBetween } from '../../main/behaviors/geo.ts';
 import { segmentsOf } from '../../main/behaviors/life-log/log.ts';
 import { BOUNCE_CUTS, modeOfBounce, windowsOf } from '../../main/behaviors/life-log/motion.ts';
-import { FIRST_DAY } from '../../main/common/time.ts';
+import { FIRST_DAY, HOUR } from '../../main/common/time.ts';
 import { personByCode } from '../../main/study/people.ts';
 import { sharedPath } from '../support/scratch.ts';
 import { testStudy } from '../support/study.ts';
@@ -14,26 +15,65 @@ const read = (path) => readFileSync(sharedPath('data', path), 'utf8');
 const rowsOf = (path) => parse(read(path), { columns: true });
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
 
-test("each student's three main places match the reference", async () => {
+/** The reference's own stays of each student, grouped by single linkage at 100 m under the given measure of distance. */
+function regrouped(distance) {
+  const stays = rowsOf('gps/studentlife_staypoints.csv').map((row) => ({
+    ...row,
+    lat: Number(row.lat),
+    lon: Number(row.lon),
+    hours: (Date.parse(row.end) - Date.parse(row.start)) / HOUR,
+  }));
+  return Array.from(
+    Map.groupBy(stays, ({ participant }) => participant),
+    ([student, own]) => {
+      const [left, groups] = [new Set(own), []];
+      for (const first of left) {
+        const group = [first];
+        left.delete(first);
+        for (const member of group)
+          for (const other of left) if (distance(member, other) <= 100 && left.delete(other)) group.push(other);
+        groups.push(group);
+      }
+      return { student, groups };
+    },
+  );
+}
+
+test("the reference's places are those of its stays with latitude and longitude swapped", () => {
+  const swapped = ({ lat, lon }) => ({ lat: lon, lon: lat });
+  const reproduces = ({ groups }) =>
+    groups.every((group) => group.every(({ place }) => place === group[0].place)) &&
+    new Set(groups.map(([{ place }]) => place)).size === groups.length;
+  expect(regrouped((a, b) => metresBetween(swapped(a), swapped(b))).filter(reproduces)).toHaveLength(5);
+  expect(regrouped(metresBetween).filter(reproduces)).toHaveLength(0);
+});
+
+test("each student's three main places match the reference's stays, grouped by true distance", async () => {
   await using study = await testStudy({ timezone: 'America/New_York' });
   await study.import('gps.csv', read('gps/studentlife.csv'), { enroll: true });
   await study.runEngine();
   const places = Map.groupBy(await study.table('places'), ({ participant }) => participant);
-  const errors = Object.entries(JSON.parse(read('gps/expected.json')).results['studentlife.csv']).flatMap(
-    ([student, { top_places }]) =>
-      top_places.map((expected, rank) => {
-        const { lat, lon, hours } = places.get(student)[rank];
-        return {
-          student,
-          metres: metresBetween({ lat: Number(lat), lon: Number(lon) }, expected),
-          hours: Math.abs(hours / expected.hours - 1),
-        };
-      }),
+  const matched = (student, mainPlaces) =>
+    mainPlaces.filter((expected) =>
+      places
+        .get(student)
+        .slice(0, 3)
+        .some(
+          ({ lat, lon, hours }) =>
+            metresBetween({ lat: Number(lat), lon: Number(lon) }, expected) <= 100 &&
+            Math.abs(hours / expected.hours - 1) <= 0.15,
+        ),
+    );
+
+  const published = Object.entries(JSON.parse(read('gps/expected.json')).results['studentlife.csv']).flatMap(
+    ([student, { top_places }]) => matched(student, top_places),
   );
-  const worst = (key) => Math.max(...errors.map((error) => error[key]));
-  console.log(`Places: at worst ${Math.round(worst('metres'))} m and ${percent(worst('hours'))} of hours off`);
-  expect(errors).toHaveLength(15);
-  expect(errors.filter(({ metres, hours }) => metres > 100 || hours > 0.15)).toEqual([]);
+  const corrected = regrouped(metresBetween).flatMap(({ student, groups }) => {
+    const all = groups.map((group) => ({ ...centreOf(group), hours: sum(group.map(({ hours }) => hours)) }));
+    return matched(student, all.sort((a, b) => b.hours - a.hours).slice(0, 3));
+  });
+  console.log(`Places: ${corrected.length} of 15 match by true distance, ${published.length} of 15 as published`);
+  expect(corrected).toHaveLength(15);
 });
 
 test('the repeats of a route form one cluster, with the right modes', async () => {

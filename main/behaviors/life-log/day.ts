@@ -1,6 +1,6 @@
 import { TRAVEL_MODES, type Sample } from '../../common/measures.ts';
 import type { SuggestionSettings } from '../../common/protocol/suggestions.ts';
-import type { Instant } from '../../common/time.ts';
+import { MINUTE, type Instant } from '../../common/time.ts';
 import { exerciseOf } from '../exercise.ts';
 import { cleanFixes, findStays, type Fix, type Stay } from './fixes.ts';
 import { modesFromFixes } from './gps-modes.ts';
@@ -11,6 +11,9 @@ export type DayRecords = Record<'location' | 'visit' | 'travel' | 'workout', Sam
   dayStart: Instant;
   motion: Segment[];
 };
+
+/** A stay's first and last minutes can hold the way in and out. */
+const DOORSTEP = 3 * MINUTE;
 
 /** Speed alone cannot tell a fast run from a slow ride, but the accelerometer can. */
 function checkedByMotion(segment: Segment, motion: Segment[]): Segment {
@@ -50,9 +53,19 @@ export function logOfDay(
   };
   const byGps = ownPart(modesFromFixes(fixes)).map((segment) => checkedByMotion(segment, motion));
   const moving = ({ mode }: Segment) => mode !== 'stationary';
-  const staying = stays.map(({ start, end }): Segment => ({ start, end, mode: 'stationary', source: 'stay' }));
+  const isWatched = (stay: Interval) =>
+    [...visits, ...byGps].reduce((sum, seen) => sum + overlapOf(seen, stay), 0) > (stay.end - stay.start) / 2;
+  const staying = stays
+    .filter(({ lone }) => !lone)
+    .map(({ start, end }): Segment => ({
+      start,
+      end,
+      mode: 'stationary',
+      source: isWatched({ start, end }) ? 'stay' : 'sparse',
+    }));
   // Fixes wander indoors, so inside a stay only the accelerometer and labels can show walking.
-  const outdoors = firstCovering([...staying, ...byGps]).filter(({ source }) => source === 'gps');
+  const indoors = staying.map((stay) => ({ ...stay, start: stay.start + DOORSTEP, end: stay.end - DOORSTEP }));
+  const outdoors = firstCovering([...indoors, ...byGps]).filter(({ source }) => source === 'gps');
 
   const segments = firstCovering([
     ...workout.flatMap((sample) => labelled('workout', sample, exerciseOf(sample.label ?? '')?.mode)),

@@ -5,7 +5,8 @@ import { centreOf, metresBetween, type Point } from '../geo.ts';
 import type { Interval } from './segments.ts';
 
 export type Fix = Point & { at: Instant };
-export type Stay = Interval & Point & { label?: string | null };
+/** A `lone` stay rests on one fix. It adds to a place, but cannot make one. */
+export type Stay = Interval & Point & { label?: string | null; lone?: number };
 
 /** Fixes further apart than this say where someone was, but not how they moved. */
 export const DENSE_GAP = 2 * MINUTE;
@@ -36,20 +37,6 @@ export function cleanFixes(samples: readonly Sample[], worstFixMetres: number): 
 
 type StaySettings = Pick<SuggestionSettings, 'placeMetres' | 'stayMinutes' | 'gapMinutes'>;
 
-/** Dense fixes show the walk in and out, which is no part of the stay. */
-const CORE_SHARE = 0.3;
-
-function stayFrom(inside: Fix[], leaving: Fix | undefined, { placeMetres, stayMinutes }: StaySettings) {
-  const [first, last] = [inside[0]!, inside.at(-1)!];
-  const end = (leaving ?? last).at;
-  if (inside.length < 2 || end - first.at < stayMinutes * MINUTE) return undefined;
-  const centre = centreOf(inside);
-  const inCore = (fix: Fix) => metresBetween(fix, centre) < placeMetres * CORE_SHARE;
-  const arrived = inside[1]!.at - first.at <= DENSE_GAP ? inside.find(inCore) : undefined;
-  const left = leaving && end - last.at <= DENSE_GAP ? inside.findLast(inCore) : undefined;
-  return { ...centre, start: (arrived ?? first).at, end: left?.at ?? end };
-}
-
 /** Stretches spent within `placeMetres` of their first fix (Li and others, 2008). A long gap is never part of one. */
 export function findStays(fixes: Fix[], settings: StaySettings): Stay[] {
   const stays: Stay[] = [];
@@ -57,8 +44,9 @@ export function findStays(fixes: Fix[], settings: StaySettings): Stay[] {
     const fix = fixes[next];
     const leaving = fix && fix.at - fixes[next - 1]!.at <= settings.gapMinutes * MINUTE ? fix : undefined;
     if (leaving && metresBetween(fixes[anchor]!, leaving) < settings.placeMetres) continue;
-    const stay = stayFrom(fixes.slice(anchor, next), leaving, settings);
-    if (stay) stays.push(stay);
+    const [start, end] = [fixes[anchor]!.at, (leaving ?? fixes[next - 1]!).at];
+    if (end - start >= settings.stayMinutes * MINUTE)
+      stays.push({ ...centreOf(fixes.slice(anchor, next)), start, end, lone: Number(next - anchor === 1) });
     anchor = next;
   }
   return stays;

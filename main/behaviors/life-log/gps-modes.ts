@@ -9,7 +9,7 @@ const SPEEDS = { still: 0.4, briskWalk: 2.3, fastRun: 3.9, fastRide: 8.3 };
 const SMOOTHING = 10_000;
 const STILL_SMOOTHING = 45_000;
 /** A halt shorter than this, as at traffic lights, is part of the trip. */
-const LONGEST_HALT = 3 * MINUTE;
+const LONGEST_HALT = { onFoot: 3 * MINUTE, atSpeed: 5 * MINUTE };
 const SHORTEST_LEG = MINUTE;
 
 type Step = Interval & { speed: number };
@@ -53,10 +53,10 @@ function modesOfTrack(fixes: Fix[]): Segment[] {
     steps.reduce((sum, { start, end }) => sum + end - start, 0) >= SHORTEST_LEG;
   const segment = ({ start, end }: Interval, mode: TravelMode): Segment => ({ start, end, mode, source: 'gps' });
   return firstCovering([
-    ...spellsOf(fast, LONGEST_HALT)
+    ...spellsOf(fast, LONGEST_HALT.atSpeed)
       .filter(lasts)
       .map((leg) => segment(leg, modeOfLeg(leg.steps))),
-    ...spellsOf(moving, LONGEST_HALT)
+    ...spellsOf(moving, LONGEST_HALT.onFoot)
       .filter(lasts)
       .map((walk) => segment(walk, 'walking')),
     segment(whole, 'stationary'),

@@ -3,8 +3,8 @@ import { MINUTE, type Instant } from '../../common/time.ts';
 
 export type Interval = { start: Instant; end: Instant };
 
-/** `stay` is time spent in one place, which says nothing about walking inside it. */
-export type Source = 'workout' | 'label' | 'gps' | 'motion' | 'stay';
+/** `sparse` is a stay known from occasional fixes, between which a walk would go unseen. */
+export type Source = 'workout' | 'label' | 'gps' | 'motion' | 'stay' | 'sparse';
 export type Segment = Interval & { mode: TravelMode; source: Source; route?: number | null };
 
 export const minutesOf = ({ start, end }: Interval): number => (end - start) / MINUTE;

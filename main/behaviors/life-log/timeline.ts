@@ -11,7 +11,9 @@ const LONGEST_VISIT_DAYS = 7;
 export function timelineOf(store: Store, { id, local }: Person, firstDay: Day, lastDay: Day) {
   const [fromDay, toDay] = [firstDay - LONGEST_VISIT_DAYS, lastDay + 2];
   const logged = segmentsOf(store, id, fromDay, toDay);
-  const segments = firstCovering(logged.toSorted((a, b) => Number(a.source === 'stay') - Number(b.source === 'stay')));
+  const segments = firstCovering(
+    logged.toSorted((a, b) => Number(a.mode === 'stationary') - Number(b.mode === 'stationary')),
+  );
   const stays = staysOf(store, id, fromDay, toDay);
   const names = new Map(placesOf(store, id).map(({ key, name, label }) => [key, name ?? label]));
   return Array.from({ length: lastDay - firstDay + 1 }, (_, back) => {

@@ -7,7 +7,7 @@ import { overlapOf } from '../life-log/segments.ts';
 export const PLACE_LABELS = ['home', 'work', 'other'] as const;
 export type PlaceLabel = (typeof PLACE_LABELS)[number];
 
-export type LoggedStay = Stay & { day: Day; nightMinutes: number; officeMinutes: number; place?: number };
+export type LoggedStay = Stay & { day: Day; nightMinutes: number; officeMinutes: number; place?: number | null };
 export type Correction = Point & { label: PlaceLabel | null; name: string | null };
 export type Place = Point & {
   key: number;

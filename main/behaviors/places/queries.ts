@@ -19,7 +19,7 @@ import type { Route } from './routes.ts';
 
 export const staysOf = (store: Store, participantId: number, fromDay = FIRST_DAY, toDay = LAST_DAY) =>
   store.all<Required<LoggedStay>>(
-    `SELECT day, start_at AS start, end_at AS end, lat, lon, label, night_minutes AS nightMinutes, office_minutes AS officeMinutes, place
+    `SELECT day, start_at AS start, end_at AS end, lat, lon, label, lone, night_minutes AS nightMinutes, office_minutes AS officeMinutes, place
      FROM stays WHERE participant_id = ? AND day >= ? AND day < ? ORDER BY day, start_at`,
     participantId,
     fromDay,
@@ -82,19 +82,21 @@ export function regroupPlaces(store: Store, id: number, stays: LoggedStay[]): ()
     id,
   );
   const groups = stays.length > 0 ? groupStays(stays, placeMetres) : [];
-  const places = describePlaces(groups, corrections, placeMetres);
+  const sound = new Set(groups.filter((group) => group.some(({ lone }) => !lone)));
+  const places = describePlaces([...sound], corrections, placeMetres);
   return () => {
     store.run('DELETE FROM places WHERE participant_id = ?', id);
-    for (const [index, place] of places.entries()) {
+    for (const place of places)
       store.run('INSERT INTO places VALUES (:id, :key, :lat, :lon, :hours, :visits, :label, :name, :corrected)', {
         ...place,
         id,
       });
-      for (const stay of groups[index]!) {
-        if (stay.place === place.key) continue;
+    for (const group of groups) {
+      const place = sound.has(group) ? group[0]!.start : null;
+      for (const stay of group.filter((member) => member.place !== place)) {
         store.run(
-          'INSERT OR REPLACE INTO stays VALUES (:id, :day, :start, :end, :lat, :lon, :label, :nightMinutes, :officeMinutes, :place)',
-          { ...stay, id, label: stay.label ?? null, place: place.key },
+          'INSERT OR REPLACE INTO stays VALUES (:id, :day, :start, :end, :lat, :lon, :label, :lone, :nightMinutes, :officeMinutes, :place)',
+          { ...stay, id, place, label: stay.label ?? null, lone: stay.lone ?? 0 },
         );
       }
     }

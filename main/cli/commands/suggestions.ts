@@ -1,5 +1,9 @@
 import type { Command } from 'commander';
-import { aligned, inStudy } from '../session.ts';
+import { countOf } from '../../common/words.ts';
+import { aligned, inStudy, wholeNumber, withoutStudy } from '../session.ts';
+
+const NONE_TODAY =
+  'No suggestions today: the person is not active, their phase gives none, or their safety limits rule them all out.';
 
 export function suggestionCommands(program: Command): void {
   program
@@ -8,16 +12,70 @@ export function suggestionCommands(program: Command): void {
     .requiredOption('--participant <id>', 'whose')
     .action(
       inStudy(async ({ api, print }, options: { participant: string }) => {
-        const suggestions = await api.suggestions.today(options);
+        await api.engine.runOnce({ stages: ['refresh'] });
+        const suggestions = (await api.suggestions.today(options)).filter(
+          ({ state }) => state !== 'withdrawn' && state !== 'recalling',
+        );
         const lines = aligned(
-          suggestions.map(({ pool, probability, text }) => [pool, `${Math.round(probability * 100)}%`, text]),
+          suggestions.map(({ id, pool, probability, state, generic, text }) => [
+            id,
+            pool,
+            `${Math.round(probability * 100)}%`,
+            state,
+            generic ? `(general advice) ${text}` : text,
+          ]),
         );
+        print(suggestions, lines.length > 0 ? lines : NONE_TODAY);
+      }),
+    );
+
+  program
+    .command('policies')
+    .description('compare suggestion policies on simulated people; needs no study')
+    .option('--people <n>', 'in each world', wholeNumber)
+    .option('--weeks <n>', 'how long', wholeNumber)
+    .option('--seed <n>', 'fixes the people', wholeNumber)
+    .action(
+      withoutStudy(async ({ api, finish, print }, options: { people?: number; weeks?: number; seed?: number }) => {
+        const worlds = await finish(api.policies.compare(options));
         print(
-          suggestions,
-          lines.length > 0
-            ? lines
-            : 'No suggestions: they need an active person who has logged workouts, or foods with their energy.',
+          worlds,
+          aligned([
+            ['Regret, kcal a person', ...worlds[0]!.policies.map(({ name }) => name), 'Thompson / EXP3'],
+            ...worlds.map(({ name, policies, ratio }) => [
+              name,
+              ...policies.map(({ regret }) => Math.round(regret)),
+              ratio.toFixed(2),
+            ]),
+          ]),
         );
+      }),
+    );
+
+  const foods = program.command('foods').description('search or extend the food table');
+  foods
+    .command('search <words...>')
+    .description('find foods and their energy')
+    .action(
+      inStudy(async ({ api, print }, words: string[]) => {
+        const found = await api.foods.search({ text: words.join(' ') });
+        const rows = found.map(({ name, kcalPer100g, portionKcal }) => [name, kcalPer100g, portionKcal]);
+        print(
+          found,
+          rows.length > 0 ? aligned([['Food', 'kcal in 100 g', 'kcal in a portion'], ...rows]) : 'No food matches.',
+        );
+      }),
+    );
+  foods
+    .command('import <file>')
+    .description('add a USDA table')
+    .action(
+      inStudy(async ({ api, file, finish, print }, path: string) => {
+        const report = await finish(api.suggestions.importFoods({ file: file(path) }));
+        print(report, [
+          `Added ${countOf(report.imported, 'food')} and left out ${countOf(report.rejected, 'row')}.`,
+          ...report.examples.map(({ line, reason }) => `Line ${line}: ${reason}`),
+        ]);
       }),
     );
 }

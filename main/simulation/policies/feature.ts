@@ -1,3 +1,4 @@
 import type { Feature } from '../../rpc/feature.ts';
+import { compareJob } from './compare.ts';
 
-export const policyFeature: Feature = {};
+export const policyFeature: Feature = { jobs: [compareJob] };

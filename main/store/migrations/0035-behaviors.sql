@@ -18,9 +18,10 @@ CREATE TABLE stays (
   lat REAL NOT NULL,
   lon REAL NOT NULL,
   label TEXT,
+  lone INTEGER NOT NULL,
   night_minutes REAL NOT NULL,
   office_minutes REAL NOT NULL,
-  place REAL NOT NULL,
+  place REAL,
   PRIMARY KEY (participant_id, day, start_at)
 ) STRICT, WITHOUT ROWID;
 

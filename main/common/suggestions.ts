@@ -1,0 +1,40 @@
+import { z } from 'zod';
+
+export const POOLS = ['activity', 'meal', 'snack'] as const;
+export type Pool = (typeof POOLS)[number];
+export const POOL_LABELS: Record<Pool, string> = { activity: 'Activity', meal: 'Meal', snack: 'Snack' };
+
+export const SUGGESTION_STATES = {
+  preview: 'Preview only',
+  pending: 'Needs review',
+  approved: 'Approved',
+  offered: 'In the outbox',
+  unsent: 'Not texted',
+  /** Stopped after it was queued, until its text has been taken out of the outbox. */
+  recalling: 'Being withdrawn',
+  withdrawn: 'Withdrawn',
+  expired: 'Expired',
+} as const;
+export type SuggestionState = keyof typeof SUGGESTION_STATES;
+
+export const ORIGINS = {
+  exp3: 'Drawn by EXP3',
+  thompson: 'Drawn by the Thompson sampler',
+  pinned: 'Pinned by a coach',
+  control: 'General advice',
+  'little-history': 'General advice: too little history',
+} as const;
+export type Origin = keyof typeof ORIGINS;
+
+export const isGeneric = (origin: Origin): boolean => origin === 'control' || origin === 'little-history';
+
+export const MOBILITY = { full: 'No limit', gentle: 'Gentle activity only', none: 'No activity advice' } as const;
+
+export const Limits = z.strictObject({
+  noFoodAdvice: z.boolean().default(false),
+  noCalorieAdvice: z.boolean().default(false),
+  mobility: z.enum(['full', 'gentle', 'none']).default('full'),
+  /** Allergens, or any other foods that the person must not be offered. */
+  avoid: z.array(z.string().trim().min(1).max(60)).max(50).default([]),
+});
+export type Limits = z.infer<typeof Limits>;

@@ -1,0 +1,74 @@
+import { isGeneric } from '../../common/suggestions.ts';
+import type { Instant } from '../../common/time.ts';
+import { defineJob } from '../../jobs/job.ts';
+import { enqueue, messageById } from '../../nudges/outbox.ts';
+import { settle } from '../../nudges/states.ts';
+import type { Store } from '../../store/store.ts';
+import { personById, type Person } from '../../study/people.ts';
+import { COLUMNS, enforceLimits, setState, type SuggestionRow } from '../../suggestions/rows.ts';
+
+const ROWS_PER_PASS = 6000;
+
+const inState = (store: Store, person: Person, state: string) =>
+  store.all<SuggestionRow>(
+    `SELECT ${COLUMNS} FROM suggestions s WHERE participant_id = ? AND +state = ? ORDER BY day, pool`,
+    person.id,
+    state,
+  );
+
+/** Takes a withdrawn suggestion's text out of the outbox. The others in that text are queued again. */
+function recall(store: Store, person: Person, { id, cause, note }: SuggestionRow): void {
+  const messageId = store.value<number>(
+    'SELECT id FROM messages WHERE participant_id = ? AND cause = ?',
+    person.id,
+    cause,
+  );
+  const message = messageId === undefined ? undefined : messageById(store, messageId);
+  if (message?.state === 'queued' || message?.state === 'paused') {
+    settle(store, message, 'cancelled', note);
+    store.run(
+      "UPDATE suggestions SET state = 'approved' WHERE participant_id = ? AND cause = ? AND +state = 'offered'",
+      person.id,
+      cause,
+    );
+  }
+  const tooLate = message && !['queued', 'paused', 'cancelled', 'refused'].includes(message.state);
+  setState(store, id, 'withdrawn', tooLate ? `${note}, after the text had gone` : note);
+}
+
+/** Queues a person's approved suggestions as one text, which spares their daily limit of messages. */
+export function offerApproved(store: Store, person: Person, now: Instant): void {
+  enforceLimits(store, person, now);
+  for (const row of inState(store, person, 'recalling')) recall(store, person, row);
+  const approved = inState(store, person, 'approved');
+  for (const { id } of approved.filter(({ expiresAt }) => expiresAt <= now)) setState(store, id, 'expired');
+  const rows = approved.filter(({ expiresAt }) => expiresAt > now);
+  if (rows.length === 0) return;
+
+  const message = {
+    cause: `suggestion:${rows.map(({ id }) => id).join('+')}`,
+    kind: rows.every(({ origin }) => isGeneric(origin)) ? ('generic' as const) : ('intervention' as const),
+    body: rows.map(({ text }) => text).join('\n'),
+    // The texts say "today".
+    expiresAt: rows[0]!.expiresAt,
+  };
+  const verdict = enqueue(store, person, message, now);
+  const [state, note] = verdict.outcome === 'refuse' ? ['unsent', verdict.reason] : ['offered', null];
+  for (const { id } of rows)
+    store.run('UPDATE suggestions SET state = ?, note = ?, cause = ? WHERE id = ?', state, note, message.cause, id);
+}
+
+/** Withdrawals come first, so that they never wait behind a morning's approvals. */
+export const peopleWithOffers = (store: Store, limit: number): number[] =>
+  ['recalling', 'approved'].flatMap((state) =>
+    store.column<number>('SELECT participant_id FROM suggestions WHERE state = ? LIMIT ?', state, limit),
+  );
+
+export const offerJob = defineJob('suggestions.offer', (_: void, { store, now }) => {
+  const ids = peopleWithOffers(store, ROWS_PER_PASS);
+  store.bulk(new Set(ids), (id) => {
+    const person = personById(store, id);
+    if (person) offerApproved(store, person, now);
+  });
+  return ids.length >= ROWS_PER_PASS ? 'more' : undefined;
+});

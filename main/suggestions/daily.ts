@@ -1,0 +1,116 @@
+import { behaviorStage } from '../behaviors/refresh.ts';
+import type { Pool } from '../common/suggestions.ts';
+import { FIRST_DAY, type Day, type Instant } from '../common/time.ts';
+import { defineJob } from '../jobs/job.ts';
+import type { Store } from '../store/store.ts';
+import { catchUp, isBehind, refreshPeople, type Stage } from '../study/changes.ts';
+import { duePeople, setDue } from '../study/due.ts';
+import { clearFlag, raiseFlag } from '../study/flags.ts';
+import { standingOf, type Person } from '../study/people.ts';
+import { phaseSpans } from '../study/phases.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { refitCohort } from './cohort.ts';
+import { drawForDay, modeOf, type Mode } from './draw.ts';
+import { historyOf, type PoolHistory } from './history.ts';
+import { enforceLimits, updateReviewFlag } from './rows.ts';
+
+const suggestionStage: Stage = { name: 'suggestions', after: behaviorStage };
+const TASK = 'suggestions';
+const PEOPLE_PER_PASS = 2000;
+
+/** A suggestion counts as followed where the data shows it that day, and as not followed only where that day was recorded. */
+function senseRewards(store: Store, participantId: number, today: Day, history: Record<Pool, PoolHistory>): () => void {
+  const rows = store.all<{ id: number; day: Day; pool: Pool; arm: string; reward: number | null }>(
+    `SELECT id, day, pool, arm, reward FROM suggestions WHERE participant_id = ? AND day > ? AND +state = 'offered'
+     AND origin NOT IN ('control', 'little-history') AND coalesce(reward_source, 'sensed') = 'sensed'`,
+    participantId,
+    today - currentProtocol(store).suggestions.historyDays,
+  );
+  const changed = rows.flatMap(({ id, day, pool, arm, reward }) => {
+    const { arms, observed } = history[pool];
+    const behaviour = arms.find(({ key, aliases }) => key === arm || aliases.includes(arm));
+    const sensed = behaviour?.doneOn.has(day) ? 1 : day < today && observed.has(day) ? 0 : null;
+    return behaviour && sensed !== reward ? [{ id, sensed }] : [];
+  });
+  return () => {
+    for (const change of changed)
+      store.run(
+        "UPDATE suggestions SET reward = :sensed, reward_source = 'sensed' WHERE id = :id AND coalesce(reward_source, 'sensed') = 'sensed'",
+        change,
+      );
+  };
+}
+
+export function updateIgnoredFlag(store: Store, participantId: number, now: Instant): void {
+  const { ignoredAfter } = currentProtocol(store).suggestions;
+  const rewards = store.column<number>(
+    "SELECT reward FROM suggestions WHERE participant_id = ? AND +state IN ('offered', 'unsent') AND reward IS NOT NULL ORDER BY day DESC LIMIT ?",
+    participantId,
+    ignoredAfter,
+  );
+  const kind = 'suggestions-ignored';
+  if (rewards.length < ignoredAfter || rewards.some(Boolean)) clearFlag(store, participantId, { kind }, now);
+  else
+    raiseFlag(
+      store,
+      participantId,
+      { kind, reason: `Followed none of their last ${ignoredAfter} suggestions`, lasting: true },
+      now,
+    );
+}
+
+function nextDue(store: Store, person: Person, now: Instant, mode: Mode): Instant | null {
+  const today = person.local.dayOf(now);
+  if (mode === 'generic' || mode === 'personal') return person.local.instantOf(today + 1);
+  if (!currentProtocol(store).suggestions.enabled || !['active', 'waiting'].includes(standingOf(person, now)))
+    return null;
+  const next = phaseSpans(store, person.id).find(({ fromDay }) => fromDay > today);
+  return next ? person.local.instantOf(next.fromDay) : null;
+}
+
+/** One person's daily round: learn what they followed, and draw for today. Returns the writes. Previews are drawn only on request. */
+export function tendPerson(store: Store, person: Person, now: Instant, { preview = false } = {}): () => void {
+  const mode = modeOf(store, person, now);
+  const writes: (() => void)[] = [];
+  if (mode !== 'none' && (mode !== 'preview' || preview)) {
+    const history = historyOf(store, person, now);
+    writes.push(
+      senseRewards(store, person.id, person.local.dayOf(now), history),
+      drawForDay(store, person, now, mode, history),
+    );
+  }
+  const due = nextDue(store, person, now, mode);
+  return () => {
+    for (const write of writes) write();
+    setDue(store, person.id, TASK, due);
+    enforceLimits(store, person, now);
+    store.run(
+      "UPDATE suggestions SET state = 'expired' WHERE participant_id = ? AND day >= ? AND +state = 'pending' AND (expires_at <= ? OR ?)",
+      person.id,
+      person.local.dayOf(now) - 30,
+      now,
+      Number(mode === 'none' || mode === 'preview'),
+    );
+    updateReviewFlag(store, person.id, now);
+    updateIgnoredFlag(store, person.id, now);
+  };
+}
+
+export const hasDrawsDue = (store: Store, now: Instant): boolean =>
+  isBehind(store, suggestionStage) || duePeople(store, TASK, now, 1).length > 0;
+
+export const drawJob = defineJob('suggestions.draw', (_: void, { store, now, progress }) => {
+  const tend = (person: Person) => {
+    progress('Drawing suggestions');
+    return tendPerson(store, person, now);
+  };
+  refitCohort(store, now);
+  const more = catchUp(store, suggestionStage, tend);
+  const due = duePeople(store, TASK, now, PEOPLE_PER_PASS);
+  refreshPeople(
+    store,
+    due.map((id) => ({ id, fromDay: FIRST_DAY })),
+    tend,
+  );
+  return due.length === PEOPLE_PER_PASS ? 'more' : more;
+});

@@ -1,0 +1,96 @@
+import { median } from 'simple-statistics';
+import { kcalOfAll, occasionsOf, type Eaten } from '../behaviors/foods/eaten.ts';
+import { groupSimilar } from '../behaviors/foods/similar.ts';
+import { readingOf } from '../behaviors/foods/table.ts';
+import { meanOfKnown, type ArmDraft } from './arms.ts';
+
+/** Below these, it is a drink or a garnish and would be no meal or snack at all. */
+const LEAST_KCAL = { meal: 200, snack: 25 };
+/** A food is heavy from this many times the person's usual. */
+const HEAVY = 1.2;
+/** Keeping a food that is just as light as usual is still worth this share of it. */
+const KEEPING_SHARE = 0.1;
+const FULL_STRAIN_KCAL = 600;
+const MOST_ARMS = 30;
+/** Sweets, fast food and alcohol may be the lighter choice, but are never called a habit worth keeping. */
+const TREAT_GROUPS = new Set(['19', '21']);
+const TREATS = /\b(crisps|chips|fries|cookies?|biscuits?|cakes?|do(ugh)?nuts?|soda|cola|coke)\b/i;
+
+type Dish = { day: number; meal: string; name: string; everything: string; kcal: number };
+
+/** Diaries list a meal as its ingredients. It goes by the name of the largest, with the energy of them all. */
+function dishesOf(eaten: Eaten[], pool: 'meal' | 'snack'): Dish[] {
+  const occasions = pool === 'meal' ? occasionsOf(eaten) : eaten.map((food) => [food]);
+  return occasions.flatMap((foods) => {
+    const kcal = kcalOfAll(foods);
+    const named = foods.filter(({ name }) => name).sort((a, b) => b.kcal! - a.kcal!);
+    if (kcal === null || kcal < LEAST_KCAL[pool] || named.length === 0) return [];
+    const { day, meal, name } = named[0]!;
+    return [{ day, meal, kcal, name: name!, everything: named.map((food) => food.name).join('; ') }];
+  });
+}
+
+/** "Apples, Raw, with Skin" is how a database says it. */
+const spoken = (name: string) =>
+  name.replace(/\s+/g, ' ').split(', ').slice(0, 2).join(', ').slice(0, 60).toLowerCase();
+
+/** Foods no heavier than the person's usual, to keep, and to have in place of a heavy one eaten at the same meal. */
+export function foodDrafts(eaten: Eaten[], pool: 'meal' | 'snack'): ArmDraft[] {
+  const dishes = dishesOf(eaten, pool);
+  if (dishes.length === 0) return [];
+  const usual = median(dishes.map(({ kcal }) => kcal));
+  const foods = groupSimilar(dishes, ({ name }) => name)
+    .slice(0, MOST_ARMS)
+    .map(({ keys, items }) => ({
+      keys,
+      name: spoken(items[0]!.name),
+      reading: readingOf(items[0]!.name),
+      everything: [...new Set(items.map(({ everything }) => everything))],
+      kcal: meanOfKnown(items.map(({ kcal }) => kcal))!,
+      days: items.map(({ day }) => day),
+      meals: new Set(items.map(({ meal }) => meal)),
+    }));
+  const heavy = foods
+    .filter(({ kcal }) => kcal >= usual * HEAVY)
+    .sort((a, b) => b.days.length * b.kcal - a.days.length * a.kcal);
+
+  return foods
+    .filter(({ kcal, reading }) => kcal <= Math.round(usual) && !reading.allergens.includes('alcohol'))
+    .flatMap(({ keys, name, reading, everything, kcal, days, meals }): ArmDraft[] => {
+      const arm = (wording: 'keep' | 'swap', saved: number) => ({
+        wording,
+        days,
+        kcal,
+        key: `${wording}:${keys[0]}`,
+        aliases: keys.map((key) => `${wording}:${key}`),
+        minutes: null,
+        benefit: saved,
+        doubt: reading.plain ? undefined : 'The food is in the person’s own words',
+      });
+      const isTreat = TREATS.test(name) || reading.foods.some(({ food }) => TREAT_GROUPS.has(food.group));
+      const replaced = heavy.find((other) => !other.meals.isDisjointFrom(meals));
+      const drafts: ArmDraft[] = [];
+      if (!isTreat) {
+        drafts.push({
+          ...arm('keep', Math.max(usual - kcal, usual * KEEPING_SHARE)),
+          name,
+          strain: 0,
+          values: { food: name, occasion: pool },
+          demands: { foods: everything },
+        });
+      }
+      if (replaced) {
+        const swap = arm('swap', replaced.kcal - kcal);
+        drafts.push({
+          ...swap,
+          name: `${name} in place of ${replaced.name}`,
+          strain: swap.benefit / FULL_STRAIN_KCAL,
+          values: { food: name, heavy: replaced.name },
+          demands: { foods: everything, eatLess: true },
+          doubt: replaced.reading.plain ? swap.doubt : 'The food is in the person’s own words',
+          doneOn: days.filter((day) => !replaced.days.includes(day)),
+        });
+      }
+      return drafts;
+    });
+}

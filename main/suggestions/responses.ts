@@ -1,0 +1,111 @@
+import { UserError } from '../common/errors.ts';
+import { isGeneric, type Pool } from '../common/suggestions.ts';
+import type { Instant } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import type { Person } from '../study/people.ts';
+import { updateIgnoredFlag } from './daily.ts';
+import { modeOf } from './draw.ts';
+import { marksOf } from './options.ts';
+import { setStanding } from './review.ts';
+import { COLUMNS, suggestionsSince, type SuggestionRow } from './rows.ts';
+
+function ownSuggestion(store: Store, person: Person, id: number): SuggestionRow {
+  const row = store.get<SuggestionRow>(
+    `SELECT ${COLUMNS} FROM suggestions s WHERE id = ? AND participant_id = ?`,
+    id,
+    person.id,
+  );
+  if (!row) throw new UserError(`There is no suggestion ${id}.`, 'NOT_FOUND');
+  return row;
+}
+
+/** Today's approved suggestions that the person's phase and arm allow, whether or not a text could carry them: the most liked first, without those that the person removed. */
+export function offeredSuggestions(store: Store, person: Person, now: Instant) {
+  const marks = marksOf(store, person.id);
+  const mode = modeOf(store, person, now);
+  const allowed = ({ origin }: SuggestionRow) => mode === 'personal' || (mode === 'generic' && isGeneric(origin));
+  const markOn = (row: SuggestionRow) => marks.find(({ pool, arm }) => pool === row.pool && arm === row.arm);
+  return suggestionsSince(store, person.id, person.local.dayOf(now))
+    .filter(
+      (row) =>
+        (row.state === 'offered' || row.state === 'unsent') && allowed(row) && markOn(row)?.standing !== 'removed',
+    )
+    .sort((a, b) => (markOn(b)?.preference ?? 0) - (markOn(a)?.preference ?? 0))
+    .map(({ id, pool, text, reward, expiresAt }) => ({
+      id,
+      pool,
+      text,
+      expiresAt,
+      done: reward === null ? null : reward > 0,
+    }));
+}
+
+/** Policies work from the recorded rewards at each draw, so one can be corrected or, with null, taken back. */
+export function recordDone(
+  store: Store,
+  person: Person,
+  id: number,
+  reward: number | null,
+  source: 'coach' | 'participant',
+  now: Instant,
+): void {
+  store.write(() => {
+    ownSuggestion(store, person, id);
+    store.run(
+      'UPDATE suggestions SET reward = ?, reward_source = ? WHERE id = ?',
+      reward,
+      reward === null ? null : source,
+      id,
+    );
+    updateIgnoredFlag(store, person.id, now);
+  });
+}
+
+/** The first is given 1 and the last -1. Unless it replaces them, a new order counts as much as all earlier ones together. */
+export function rankArms(
+  store: Store,
+  person: Person,
+  order: { pool: Pool; arm: string }[],
+  { replace = false } = {},
+): void {
+  if (order.length < 2) return;
+  store.write(() => {
+    for (const [position, { pool, arm }] of order.entries()) {
+      store.run(
+        `INSERT INTO arm_marks (participant_id, pool, arm, preference) VALUES (?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET preference = iif(? OR preference IS NULL, excluded.preference, (preference + excluded.preference) / 2)`,
+        person.id,
+        pool,
+        arm,
+        1 - (2 * position) / (order.length - 1),
+        Number(replace),
+      );
+    }
+  });
+}
+
+/** `ids` are suggestions in the order in which the person put them. */
+export const recordReorder = (store: Store, person: Person, ids: number[]): void =>
+  rankArms(
+    store,
+    person,
+    ids.map((id) => ownSuggestion(store, person, id)),
+  );
+
+/** It is not suggested again until a coach restores it, and is then the least liked. */
+export function removeArm(store: Store, person: Person, pool: Pool, arm: string): void {
+  store.write(() => {
+    setStanding(store, person.id, pool, arm, 'removed');
+    store.run(
+      'UPDATE arm_marks SET preference = -1 WHERE participant_id = ? AND pool = ? AND arm = ?',
+      person.id,
+      pool,
+      arm,
+    );
+  });
+}
+
+export function recordRemoval(store: Store, person: Person, id: number): void {
+  const { pool, arm } = ownSuggestion(store, person, id);
+  removeArm(store, person, pool, arm);
+}

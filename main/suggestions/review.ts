@@ -1,0 +1,178 @@
+import { UserError } from '../common/errors.ts';
+import { isGeneric, type Limits, type Pool } from '../common/suggestions.ts';
+import { defineJob } from '../jobs/job.ts';
+import type { Acting, Actor } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { markStale } from '../study/changes.ts';
+import { logDecision } from '../study/decisions.ts';
+import { scopeOf, type Person } from '../study/people.ts';
+import type { Standing } from './options.ts';
+import {
+  enforceLimits,
+  requireSuggestion,
+  setState,
+  suggestionsSince,
+  updateReviewFlag,
+  withdraw,
+  type SuggestionRow,
+} from './rows.ts';
+import { breachByText, safetyOf } from './safety.ts';
+import { WORDINGS } from './wordings.ts';
+
+export const REVIEW_ACTIONS = ['approve', 'pin', 'block', 'skip'] as const;
+export type ReviewAction = (typeof REVIEW_ACTIONS)[number];
+
+/** An override has no probability, which tells it from a draw. */
+function logOverride(
+  acting: Acting,
+  person: Person,
+  action: string,
+  inputs: { pool: Pool; suggestion?: number },
+): void {
+  const { store, now } = acting;
+  const purpose = 'suggestion-override';
+  const earlier = store.value<number>(
+    'SELECT count(*) FROM decisions WHERE participant_id = ? AND purpose = ?',
+    person.id,
+    purpose,
+  )!;
+  logDecision(store, person, {
+    purpose,
+    slot: String(earlier + 1),
+    at: now,
+    available: true,
+    action,
+    probability: null,
+    seed: null,
+    inputs,
+  });
+  audit(acting, `suggestion.${action}`, person.id, inputs);
+}
+
+/** A pool has one pinned behaviour at most. */
+export function setStanding(
+  store: Store,
+  participantId: number,
+  pool: Pool,
+  arm: string,
+  standing: Standing | null,
+): void {
+  if (standing === 'pinned')
+    store.run(
+      "UPDATE arm_marks SET standing = NULL WHERE participant_id = ? AND pool = ? AND standing = 'pinned'",
+      participantId,
+      pool,
+    );
+  store.run(
+    'INSERT INTO arm_marks (participant_id, pool, arm, standing) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET standing = excluded.standing',
+    participantId,
+    pool,
+    arm,
+    standing,
+  );
+}
+
+/** Pins or blocks a behaviour from now on, or with null leaves it to the policy again. */
+export function overrideArm(
+  acting: Acting,
+  person: Person,
+  pool: Pool,
+  arms: string[],
+  standing: 'pinned' | 'blocked' | null,
+  suggestion?: number,
+): void {
+  const { store, now } = acting;
+  store.write(() => {
+    for (const arm of standing ? arms.slice(0, 1) : arms) setStanding(store, person.id, pool, arm, standing);
+    for (const row of suggestionsSince(store, person.id, person.local.dayOf(now))) {
+      if (standing === 'blocked' && row.pool === pool && arms.includes(row.arm))
+        withdraw(store, row, 'Blocked by a coach');
+    }
+    logOverride(acting, person, standing ?? 'released', suggestion === undefined ? { pool } : { pool, suggestion });
+    updateReviewFlag(store, person.id, now);
+  });
+}
+
+const isWaiting = ({ state, expiresAt }: SuggestionRow, now: number) => state === 'pending' && now < expiresAt;
+
+/** Returns whether it changed anything: another coach may have been first. */
+export function review(acting: Acting, id: number, action: ReviewAction): boolean {
+  const { store, now } = acting;
+  const { row, person } = requireSuggestion(acting, id);
+  if (action === 'block') overrideArm(acting, person, row.pool, [row.arm], 'blocked', id);
+  else if (action === 'pin') {
+    if (isGeneric(row.origin)) return false;
+    overrideArm(acting, person, row.pool, [row.arm], 'pinned', id);
+    if (isWaiting(row, now)) setState(store, id, 'approved');
+  } else if (!isWaiting(row, now)) return false;
+  else if (action === 'skip') {
+    withdraw(store, row, 'Skipped by a coach');
+    logOverride(acting, person, 'skipped', { pool: row.pool, suggestion: id });
+  } else {
+    setState(store, id, 'approved');
+    audit(acting, 'suggestion.approved', person.id, { suggestion: id });
+  }
+  updateReviewFlag(store, person.id, now);
+  return true;
+}
+
+/** Rewords a waiting suggestion, and approves it. */
+export function edit(acting: Acting, id: number, text: string): void {
+  const { store, now } = acting;
+  const { row, person } = requireSuggestion(acting, id);
+  if (!isWaiting(row, now))
+    throw new UserError('Only a suggestion that is waiting for review can be edited.', 'CONFLICT');
+  const breach = breachByText(safetyOf(store, person, row.day), row.pool, text);
+  if (breach) throw new UserError(`That text goes against this person's safety limits. ${breach}.`);
+  store.run("UPDATE suggestions SET text = ?, edited = 1, state = 'approved', note = NULL WHERE id = ?", text, id);
+  logOverride(acting, person, 'edited', { pool: row.pool, suggestion: id });
+  updateReviewFlag(store, person.id, now);
+}
+
+export function setLimits(acting: Acting, person: Person, limits: Limits): void {
+  const { store, now } = acting;
+  store.write(() => {
+    store.run('INSERT OR REPLACE INTO safety_limits VALUES (?, ?)', person.id, JSON.stringify(limits));
+    enforceLimits(store, person, now);
+    markStale(store, person.id, person.local.dayOf(now));
+    audit(acting, 'limits.changed', person.id);
+  });
+}
+
+export function setWordings(acting: Acting, keys: string[], approved: boolean): void {
+  acting.store.write(() => {
+    const sql = approved
+      ? 'INSERT OR IGNORE INTO approved_wordings VALUES (?)'
+      : 'DELETE FROM approved_wordings WHERE text = ?';
+    for (const key of keys) acting.store.run(sql, WORDINGS[key]);
+    audit(acting, approved ? 'wordings.approved' : 'wordings.unapproved', undefined, { wordings: keys });
+  });
+}
+
+/** Approves all that is waiting in these wordings, but never the exceptions. */
+export const approveJob = defineJob(
+  'suggestions.approve',
+  ({ actor, wordings }: { actor: Actor; wordings: string[] }, { store, now, progress }) => {
+    const scope = scopeOf(actor);
+    const rows = store.all<{ id: number; participantId: number }>(
+      `SELECT s.id, participant_id AS participantId FROM suggestions s CROSS JOIN participants p ON p.id = s.participant_id
+     WHERE state = 'pending' AND expires_at > :now AND note IS NULL AND wording IN (SELECT value FROM json_each(:wordings)) AND ${scope.sql}`,
+      { ...scope.parameters, now, wordings: JSON.stringify(wordings) },
+    );
+    audit({ store, actor, now }, 'suggestions.approved', undefined, { waiting: rows.length });
+    const people = Map.groupBy(rows, ({ participantId }) => participantId);
+    let approved = 0;
+    // A person's suggestions are approved together, so that they go out in one text.
+    store.bulk(people, ([participantId, own]) => {
+      progress('Approving suggestions', approved / rows.length);
+      for (const { id } of own)
+        approved += store.run(
+          "UPDATE suggestions SET state = 'approved' WHERE id = ? AND state = 'pending'",
+          id,
+        ).changes;
+      updateReviewFlag(store, participantId, now);
+    });
+    return { approved };
+  },
+);

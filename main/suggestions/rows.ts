@@ -1,0 +1,88 @@
+import { UserError } from '../common/errors.ts';
+import { isGeneric, type Origin, type Pool, type SuggestionState } from '../common/suggestions.ts';
+import type { Day, Instant } from '../common/time.ts';
+
+import type { Acting } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+import { clearFlag, raiseFlag } from '../study/flags.ts';
+import { canSee, personById, type Person } from '../study/people.ts';
+import type { Evidence } from './arms.ts';
+import { breachByText, breachOf, safetyOf } from './safety.ts';
+import type { Demands } from './wordings.ts';
+
+export type About = { evidence: Evidence | null; demands: Demands; aliases: string[] };
+
+export type SuggestionRow = {
+  id: number;
+  participantId: number;
+  day: Day;
+  expiresAt: Instant;
+  pool: Pool;
+  arm: string;
+  origin: Origin;
+  wording: string;
+  text: string;
+  edited: number;
+  probability: number;
+  about: string;
+  play: string | null;
+  state: SuggestionState;
+  note: string | null;
+  cause: string | null;
+  reward: number | null;
+  rewardSource: 'sensed' | 'coach' | 'participant' | null;
+};
+
+export const COLUMNS = `s.id, s.participant_id AS participantId, day, expires_at AS expiresAt, pool, arm, origin, wording, text, edited,
+  probability, about, play, state, note, cause, reward, reward_source AS rewardSource`;
+
+export const aboutOf = ({ about }: SuggestionRow): About => JSON.parse(about) as About;
+
+export const suggestionsSince = (store: Store, participantId: number, day: Day): SuggestionRow[] =>
+  store.all<SuggestionRow>(
+    `SELECT ${COLUMNS} FROM suggestions s WHERE participant_id = ? AND day >= ? ORDER BY day, pool`,
+    participantId,
+    day,
+  );
+
+export function requireSuggestion({ store, actor }: Acting, id: number): { row: SuggestionRow; person: Person } {
+  const row = store.get<SuggestionRow>(`SELECT ${COLUMNS} FROM suggestions s WHERE id = ?`, id);
+  const person = row && personById(store, row.participantId);
+  if (!person || !canSee(actor, person)) throw new UserError(`There is no suggestion ${id}.`, 'NOT_FOUND');
+  return { row, person };
+}
+
+export function setState(store: Store, id: number, state: SuggestionState, note: string | null = null): void {
+  store.run('UPDATE suggestions SET state = ?, note = ? WHERE id = ?', state, note, id);
+}
+
+export function withdraw(store: Store, { id, state }: SuggestionRow, note: string): void {
+  if (state === 'offered') setState(store, id, 'recalling', note);
+  else if (['pending', 'approved', 'preview', 'unsent'].includes(state)) setState(store, id, 'withdrawn', note);
+}
+
+/** Withdraws those of today's suggestions that the person's limits have come to rule out. */
+export function enforceLimits(store: Store, person: Person, now: Instant): void {
+  const today = person.local.dayOf(now);
+  const rows = suggestionsSince(store, person.id, today);
+  if (rows.length === 0) return;
+  const safety = safetyOf(store, person, today);
+  for (const row of rows) {
+    const breach =
+      breachOf(safety, row.pool, aboutOf(row).demands, !isGeneric(row.origin)) ??
+      (row.edited ? breachByText(safety, row.pool, row.text) : undefined);
+    if (breach) withdraw(store, row, breach);
+  }
+}
+
+export function updateReviewFlag(store: Store, participantId: number, now: Instant): void {
+  const waiting = store.value<number>(
+    "SELECT count(*) FROM suggestions WHERE participant_id = ? AND day >= ? / 86400000 - 2 AND +state = 'pending' AND expires_at > ?",
+    participantId,
+    now,
+    now,
+  )!;
+  const kind = 'suggestion-review';
+  if (waiting === 0) clearFlag(store, participantId, { kind }, now);
+  else raiseFlag(store, participantId, { kind, reason: 'Suggestions are waiting for review', lasting: true }, now);
+}
