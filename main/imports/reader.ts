@@ -35,7 +35,8 @@ export type Head = { bytes: Buffer; text: string; isWorkbook: boolean; mayBeTabl
 
 export function describeHead(bytes: Buffer): Head {
   const decoded = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
-  const text = decoded.slice(0, 512).includes('\0') ? '' : decoded;
+  const start = decoded.slice(0, 512);
+  const text = start.replaceAll('\0', '\ufffd').split('\ufffd').length > 1 + start.length / 8 ? '' : decoded;
   return { bytes, text, isWorkbook: isWorkbook(bytes), mayBeTable: /^\s*[^\s<[{]/.test(text) };
 }
 

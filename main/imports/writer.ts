@@ -7,7 +7,7 @@ import { eventTracker, type Tracker } from '../trackers/definitions.ts';
 import { storeEntry, type EntryFields, type NewEntry } from '../trackers/entries.ts';
 import type { ImportReport } from './report.ts';
 
-const SAMPLES_BUFFERED = 100_000;
+const SAMPLES_BUFFERED = 50_000;
 const ENTRIES_BUFFERED = 5000;
 
 type Counts = Pick<ImportReport, 'taken' | 'alreadyThere' | 'byKind'>;

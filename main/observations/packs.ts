@@ -138,7 +138,7 @@ export function sampledDays(
   return Map.groupBy(rows, ({ measure }) => measure);
 }
 
-const BYTES_PER_RANGE = 1024 * 1024;
+const BYTES_PER_RANGE = 512 * 1024;
 
 /** Splits sorted days into adjoining ranges that are small enough to unpack at once. */
 export function dayRanges(days: SampledDay[]): { first: Day; next: Day }[] {

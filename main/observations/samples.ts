@@ -27,7 +27,7 @@ export const known = (value: number | undefined): number | null =>
   value === undefined || Number.isNaN(value) ? null : value;
 
 export function mealFrom(label: string | undefined): Meal {
-  const text = label?.toLowerCase() ?? '';
+  const text = label?.normalize('NFKC').toLowerCase() ?? '';
   return MEALS.find((meal) => text.includes(meal)) ?? (text.includes('supper') ? 'dinner' : 'unknown');
 }
 

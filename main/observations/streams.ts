@@ -28,7 +28,7 @@ export function flagSilentStreams(store: Store, participantId: number, now: Inst
   const newest = Math.max(...streams.map(({ days }) => days.at(-1) ?? -Infinity));
   for (const { kind, days } of streams) {
     const last = days.at(-1) ?? Infinity;
-    const flag = { kind: FLAG, key: kind };
+    const flag = { kind: FLAG, key: kind, lasting: true };
     if (newest - last >= SILENT_DAYS && days.filter((day) => day > last - 7).length >= REGULAR_DAYS_A_WEEK)
       raiseFlag(
         store,
