@@ -129,6 +129,8 @@ export class JobPool {
           minThreads: 0,
           maxThreads: availableParallelism() + 2,
           idleTimeout: 60_000,
+          // V8 would otherwise let each thread hold about 200 MB of short-lived garbage.
+          resourceLimits: { maxYoungGenerationSizeMb: 24 },
         }),
     ));
   }
