@@ -70,7 +70,7 @@ export default function Exports() {
               label="Tables"
               rows={tables}
               columns={[
-                { title: 'Table', cell: ({ name }) => sentenceCase(name) },
+                { title: 'Table', cell: ({ name }) => sentenceCase(name.replaceAll('_', ' ')) },
                 { title: 'What it holds', cell: ({ description }) => description },
                 {
                   title: 'Save',

@@ -5,7 +5,7 @@ import { matchingIds } from '../../study/listing.ts';
 import type { Sheet } from './csv.ts';
 
 /** Staff names, the names of people's devices and files, and seeds would each link a row back to its person. */
-const LINKING_COLUMNS = ['coach', 'source', 'seed'];
+const LINKING_COLUMNS = ['coach', 'actor', 'source', 'seed'];
 const RANGE = 2 ** 47;
 
 /** Names for one export. They are drawn afresh and stored nowhere, so nobody can look them up. */
