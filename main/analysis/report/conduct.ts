@@ -134,7 +134,7 @@ export function deliveryBlocks({ acting: { store } }: ReportContext): Block[] {
 }
 
 export function accuracyBlocks({ acting }: ReportContext): Block[] {
-  const { trained, tooLittleData, intervalsNeeded, mae } = modelSummary(acting);
+  const { trained, tooLittleData, intervalsNeeded, mae, fitForNudging } = modelSummary(acting);
   if (trained === 0) return [text('No personal model has been trained.')];
   const others = ` Another ${formatCount(tooLittleData)} had fewer than the ${countOf(intervalsNeeded, 'gap')} between events that a model needs.`;
   const rows = Object.entries(mae).map(([model, error]) => [MODEL_LABELS[model as ModelName], figure(error)]);
@@ -144,6 +144,8 @@ export function accuracyBlocks({ acting }: ReportContext): Block[] {
       ['Model', 'Mean absolute error (minutes)'],
       rows,
     ),
-    note(`Averaged over ${countOfPeople(trained)}.${tooLittleData > 0 ? others : ''}`),
+    note(
+      `Averaged over ${countOfPeople(trained)}, of whom ${formatCount(fitForNudging)} had a model good enough to time nudges.${tooLittleData > 0 ? others : ''}`,
+    ),
   ];
 }

@@ -42,7 +42,7 @@ function sentencesOf({ phases, startsOn, arms, allocation, attributes, collect, 
       : `They were allocated ${arms.map(({ weight }) => weight).join(':')} to ${listed(arms.map(({ name, messages }) => `${name} (messages: ${kinds(messages)})`))}, in computer-generated permuted blocks of ${block}${strata.length > 0 ? `, stratified by ${listed(strata)}` : ''}.`,
     `The data collected were ${listed(collect.map((kind) => DATA_KIND_LABELS[kind].toLowerCase()))}.`,
     `Messages were limited to ${messaging.maxPerDay} a day and ${messaging.maxPerWeek} a week, with none from ${messaging.quietHours.start} to ${messaging.quietHours.end} local time.`,
-    rules.length > 0 ? `The message rules were ${listed(rules)}.` : 'No message rules were set.',
+    rules.length > 0 ? `Messages followed these rules: ${listed(rules)}.` : 'No message rules were set.',
     primary.length > 0 ? `Declared as primary: ${primary.join('; ')}.` : 'No primary outcome was declared.',
   ];
 }
