@@ -1,4 +1,4 @@
-import type { MessageKind } from './protocol/phases.ts';
+import { MESSAGE_KIND_LABELS, type MessageKind } from './protocol/phases.ts';
 
 export const MESSAGE_STATE_LABELS = {
   queued: 'Waiting',
@@ -17,6 +17,12 @@ export const MESSAGE_STATES = Object.keys(MESSAGE_STATE_LABELS) as MessageState[
 
 /** Besides the kinds that phases allow, there are answers to what a participant wrote. */
 export type OutboxKind = MessageKind | 'reply' | 'safety';
+
+export const OUTBOX_KIND_LABELS: Record<OutboxKind, string> = {
+  ...MESSAGE_KIND_LABELS,
+  reply: 'Reply',
+  safety: 'Safety reply',
+};
 
 export const isAnswer = (kind: OutboxKind): kind is 'reply' | 'safety' => kind === 'reply' || kind === 'safety';
 

@@ -1,9 +1,10 @@
 import { DAY, HOUR, MINUTE, type Instant } from '../common/time.ts';
 import { TwilioError } from '../nudges/channels/twilio.ts';
 import { channelOf, isWithin, linkOf } from '../nudges/link.ts';
-import { revisitEveryone } from '../nudges/states.ts';
+import { peopleWithPhone, revisitEveryone } from '../nudges/states.ts';
 import { canSchedule, haltSending, setCanSchedule } from '../nudges/switches.ts';
 import type { StepEnvironment } from '../rpc/feature.ts';
+import { wasErased } from '../study/erased.ts';
 import { readSetting, readStudy, writeSetting } from '../study/study.ts';
 import { receive } from './routing.ts';
 
@@ -31,8 +32,9 @@ export async function pollReplies(environment: StepEnvironment): Promise<void> {
   store.bulk(
     texts.filter(({ id, createdAt: at }) => at >= createdAt - MINUTE && isNew(id)),
     ({ id, from, body, createdAt: at }) => {
-      if (store.run('INSERT OR IGNORE INTO fetched_texts VALUES (?, ?)', id, at).changes > 0)
-        receive(store, { phone: from, body, channel: 'sms', at }, clock());
+      const isErased = from && peopleWithPhone(store, from).length === 0 && wasErased(store, 'phone', from);
+      if (store.run('INSERT OR IGNORE INTO fetched_texts VALUES (?, ?)', id, at).changes > 0 && body && !isErased)
+        receive(store, { phone: from, body, channel: 'sms', at, providerId: id }, clock());
     },
   );
   // Every write refreshes the screens, so a quiet poll is noted only now and then.

@@ -26,7 +26,7 @@ const FLAG_REASONS: Partial<Record<Topic, string>> = {
   'opt-out': 'Asked in their own words for the texts to stop, so they have. Check what they meant.',
 };
 
-export type Arrival = { phone: string | null; body: string; channel: ChannelName; at: Instant };
+export type Arrival = { phone: string | null; body: string; channel: ChannelName; at: Instant; providerId?: string };
 
 /** People who share a number are told apart only by starting the text with their id and a colon. */
 function authorAmong(people: Person[], body: string): { person?: Person; body: string } {
@@ -90,8 +90,8 @@ export function receive(store: Store, arrival: Arrival, now: Instant, knownAutho
     const { phone, channel, at } = arrival;
     const people = knownAuthor ? [knownAuthor] : peopleWithPhone(store, phone!);
     const { person, body } = authorAmong(people, arrival.body);
-    const sql = 'INSERT INTO inbound (participant_id, phone, body, channel, at) VALUES (?, ?, ?, ?, ?)';
-    const { id } = store.run(sql, person?.id ?? null, phone, body, channel, at);
+    const sql = 'INSERT INTO inbound (participant_id, phone, body, channel, at, provider_id) VALUES (?, ?, ?, ?, ?, ?)';
+    const { id } = store.run(sql, person?.id ?? null, phone, body, channel, at, arrival.providerId ?? null);
 
     const { safety } = currentProtocol(store).messaging;
     const consent = applyConsent(store, arrival, body, now);

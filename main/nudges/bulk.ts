@@ -1,21 +1,28 @@
+import { UserError } from '../common/errors.ts';
 import type { ParticipantFilter } from '../common/participants.ts';
-import type { MessageKind } from '../common/protocol/phases.ts';
+import type { LibraryMessage } from '../common/protocol/messaging.ts';
+import { countSegments, needsUnicode } from '../common/sms.ts';
+import { dayFromIso, minuteFromClockText, type Instant } from '../common/time.ts';
 import { defineJob } from '../jobs/job.ts';
 import type { Actor } from '../rpc/actor.ts';
 import { audit } from '../study/audit.ts';
 import { matchingIds } from '../study/listing.ts';
-import { personById } from '../study/people.ts';
+import { personById, type Person } from '../study/people.ts';
+import { isTextable } from './numbers.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { stopBatch } from './batches.ts';
 import { afterQuietHours, type Verdict } from './gate.ts';
-import { currentChannel, enqueue, verdictFor } from './outbox.ts';
-import { parseTemplate } from '../common/template.ts';
-import { fillFor } from './wording.ts';
+import { currentChannel, record, verdictFor } from './outbox.ts';
+import { wavesOf } from './waves.ts';
+import { wordingOf } from './wording.ts';
+
+/** On each person's own clock. Without a date, the next time that their clock shows it. */
+export type LocalMoment = { time: string; date?: string };
 
 type BulkRequest = {
   filter: ParticipantFilter;
-  text: string;
-  kind: MessageKind;
+  message: LibraryMessage;
+  at?: LocalMoment;
   actor: Actor;
   /** Without one this is a preview. Sending again under the same id reaches nobody twice. */
   batchId?: string;
@@ -25,45 +32,96 @@ export type BulkRow = {
   participant: string;
   outcome: 'send' | 'wait' | 'excluded';
   text?: string;
+  segments?: number;
   reason?: string;
   at?: string;
 };
 
+function instantFor({ local }: Person, { time, date }: LocalMoment, now: Instant): Instant {
+  const on = (day: number) => local.instantOf(day, minuteFromClockText(time));
+  if (date) return on(dayFromIso(date));
+  return on(local.dayOf(now)) >= now ? on(local.dayOf(now)) : on(local.dayOf(now) + 1);
+}
+
 export const bulkJob = defineJob(
   'nudges.bulk',
-  ({ filter, text, kind, actor, batchId }: BulkRequest, { store, now, progress }) => {
-    const protocol = currentProtocol(store);
-    const parts = parseTemplate(text, protocol);
+  ({ filter, message, at, actor, batchId }: BulkRequest, { store, now, progress }) => {
+    const { messaging } = currentProtocol(store);
+    const { kind } = message;
+    const word = wordingOf(store, message);
     const channel = currentChannel(store);
+    const waves = wavesOf(messaging);
     const ids = matchingIds({ store, actor, now }, filter);
     const people: BulkRow[] = [];
+    const totals = { segments: 0, unicode: 0, waiting: 0 };
 
     function consider(id: number) {
       progress(batchId ? 'Queueing messages' : 'Checking each person', people.length / ids.length);
       const person = personById(store, id);
       if (!person) return;
-      const goesAt = afterQuietHours(person.local, protocol.messaging.quietHours, now);
-      const filled = fillFor(store, person, parts, goesAt);
-      let verdict: Verdict =
-        batchId && 'text' in filled
-          ? enqueue(store, person, { cause: `batch:${batchId}`, batchId, kind, body: filled.text }, now)
-          : verdictFor(store, person, { kind, channel }, now, 'queueing');
-      if ('problem' in filled && verdict.outcome !== 'refuse') verdict = { outcome: 'refuse', reason: filled.problem };
+      const asked = at ? instantFor(person, at, now) : now;
+      const awake = afterQuietHours(person.local, messaging.quietHours, Math.max(asked, now));
+      const goesAt = channel === 'sms' ? waves.firstWithRoom(person.local, awake) : awake;
+      const filled = word(person, goesAt, 0);
+      const text = 'text' in filled ? filled.text : undefined;
+      const problem =
+        'problem' in filled
+          ? filled.problem
+          : asked < now
+            ? 'That time has passed where they are'
+            : person.phone && !isTextable(person.phone)
+              ? 'Their phone number is not valid'
+              : undefined;
+      let verdict: Verdict = verdictFor(store, person, { kind, channel }, goesAt, 'queueing');
+      if (problem && verdict.outcome !== 'refuse') verdict = { outcome: 'refuse', reason: problem };
+      if (batchId) {
+        const queued = { cause: `batch:${batchId}`, batchId, kind, body: text ?? '', followsZone: Boolean(at) };
+        record(store, person, queued, verdict, now);
+        store.run(
+          `UPDATE messages SET state = stopped FROM batches b
+         WHERE b.id = :batchId AND stopped IS NOT NULL AND participant_id = :id AND cause = :cause AND +state = 'queued'`,
+          { batchId, id, cause: queued.cause },
+        );
+      }
+      if (verdict.outcome === 'refuse')
+        return void people.push({ participant: person.code, outcome: 'excluded', text, reason: verdict.reason });
 
-      const row = { participant: person.code, text: 'text' in filled ? filled.text : undefined };
-      if (verdict.outcome === 'refuse') people.push({ ...row, outcome: 'excluded', reason: verdict.reason });
-      else
-        people.push({
-          ...row,
-          outcome: verdict.outcome,
-          at: person.local.isoText(verdict.at),
-          reason: verdict.outcome === 'wait' ? 'Quiet hours' : undefined,
-        });
+      const segments = countSegments(text!);
+      waves.take(goesAt, segments);
+      totals.segments += segments;
+      totals.unicode += Number(needsUnicode(text!));
+      totals.waiting += Number(goesAt > now);
+      const reason =
+        goesAt > awake
+          ? "The sender's rate"
+          : awake > asked
+            ? 'Quiet hours'
+            : asked > now
+              ? 'The time that was chosen'
+              : undefined;
+      people.push({
+        participant: person.code,
+        outcome: reason ? 'wait' : 'send',
+        text,
+        segments,
+        reason,
+        at: person.local.isoText(goesAt),
+      });
     }
 
     if (batchId) {
       store.write(() => {
-        store.run('INSERT OR IGNORE INTO batches VALUES (?, ?, ?, ?, ?, NULL)', batchId, text, kind, actor.name, now);
+        if (store.value("SELECT 1 FROM batches WHERE id = ? AND stopped = 'cancelled'", batchId))
+          throw new UserError('That send was cancelled. Preview it again to start a new one.');
+        const template = message.variants.length > 1 ? message.name : message.variants[0]!.text;
+        store.run(
+          'INSERT OR IGNORE INTO batches VALUES (?, ?, ?, ?, ?, NULL)',
+          batchId,
+          template,
+          kind,
+          actor.name,
+          now,
+        );
         audit({ store, actor, now }, 'nudge.queued', undefined, { batch: batchId, kind, channel, chosen: ids.length });
       });
       try {
@@ -83,9 +141,11 @@ export const bulkJob = defineJob(
     );
     return {
       recipients: people.length - excluded.length,
-      waiting: people.filter(({ outcome }) => outcome === 'wait').length,
       excluded: excluded.length,
       reasons: reasons.sort((a, b) => b.count - a.count),
+      ...totals,
+      cost: Math.round(totals.segments * messaging.costPerSegment * 100) / 100,
+      seconds: Math.ceil(totals.segments / messaging.segmentsPerSecond),
       channel,
       batchId,
       people,

@@ -72,12 +72,7 @@ export async function pollStatuses(environment: StepEnvironment): Promise<'more'
   const channel = await channelOf(environment, store);
   const apply = (asked: Message, text: ProviderText | undefined) =>
     update(store, asked, (message) =>
-      recordStatus(
-        store,
-        message,
-        text ?? { id: asked.providerId!, from: null, body: '', createdAt: 0, status: 'under-way' },
-        clock(),
-      ),
+      recordStatus(store, message, text ?? { id: asked.providerId!, status: 'under-way' }, clock()),
     );
 
   let unlisted = messages;

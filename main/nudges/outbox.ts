@@ -103,6 +103,7 @@ export function enqueue(store: Store, person: Person, message: NewMessage, now: 
 
 export type Message = Required<Judged> & {
   id: number;
+  cause: string;
   participantId: number;
   channel: ChannelName;
   state: MessageState;
@@ -121,7 +122,7 @@ export type Message = Required<Judged> & {
 /** `rest` is all that follows `FROM messages`. */
 export function findMessages(store: Store, rest: string, ...parameters: unknown[]): Message[] {
   return store.all<Message>(
-    `SELECT id, participant_id AS participantId, kind, channel, state, body, rule, foreseen, author, due_at AS dueAt,
+    `SELECT id, cause, participant_id AS participantId, kind, channel, state, body, rule, foreseen, author, due_at AS dueAt,
             wall_time AS wallTime, expires_at AS expiresAt, attempted_at AS attemptedAt, phone, provider_id AS providerId,
             earlier_provider_id AS earlierProviderId, withdraw_to AS withdrawTo, reason
      FROM messages ${rest}`,

@@ -56,7 +56,12 @@ export function recordFailure(store: Store, message: Message, failure: Failure, 
 }
 
 /** Brings a message into line with what Twilio says of it. */
-export function recordStatus(store: Store, message: Message, text: ProviderText, now: Instant): void {
+export function recordStatus(
+  store: Store,
+  message: Message,
+  text: Pick<ProviderText, 'id' | 'status' | 'failure'>,
+  now: Instant,
+): void {
   if (text.failure) return recordFailure(store, { ...message, providerId: text.id }, text.failure, now);
   if (text.status === 'cancelled') {
     if (!message.withdrawTo) return settle(store, { ...message, foreseen: 0 }, 'cancelled', 'Cancelled at Twilio');

@@ -1,34 +1,64 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { UserError } from '../common/errors.ts';
+import { describeRule } from '../common/protocol/rule-sentences.ts';
+import { quoted } from '../common/words.ts';
+import type { Store } from '../store/store.ts';
+import { currentProtocol } from '../study/protocols.ts';
 import { MESSAGE_STATES } from '../common/messages.ts';
 import { ParticipantFilter } from '../common/participants.ts';
 import { MessageKind } from '../common/protocol/phases.ts';
-import { Page, ParticipantCode } from '../common/schemas.ts';
+import { ClockText, Page, ParticipantCode } from '../common/schemas.ts';
 import { RESEARCHERS, STAFF, type Acting } from '../rpc/actor.ts';
 import { procedure } from '../rpc/procedure.ts';
 import { audit } from '../study/audit.ts';
 import { segmentFilter } from '../study/listing.ts';
 import { requirePerson } from '../study/people.ts';
 import { bulkJob } from './bulk.ts';
-import { stopBatch } from './batches.ts';
-import { sendingProcedures } from './sending-procedures.ts';
+import { resumeBatch, stopBatch } from './batches.ts';
+import { sendingProcedures, withdrawNow } from './sending-procedures.ts';
 import { listMessages, recentBatches } from './queries.ts';
 
 const Nudge = z.object({
   /** Named outright, so that a missing audience never means everyone. `{ filter: {} }` is everyone. */
   audience: z.union([z.strictObject({ segment: z.string() }), z.strictObject({ filter: ParticipantFilter })]),
-  text: z.string().max(10_000, 'The message is too long.'),
+  /** Either a text and its kind, or the key of a message in the library. */
+  text: z.string().max(10_000, 'The message is too long.').default(''),
   kind: MessageKind.default('logistics'),
+  message: z.string().optional(),
+  at: z.strictObject({ time: ClockText, date: z.iso.date('Write the date as 2024-03-01.').optional() }).optional(),
 });
 
-function bulkRequest({ store, actor }: Acting, { audience, text, kind }: z.infer<typeof Nudge>) {
+function bulkRequest({ store, actor }: Acting, { audience, text, kind, message: key, at }: z.infer<typeof Nudge>) {
+  const { library } = currentProtocol(store).messaging;
+  const message =
+    key === undefined
+      ? { key: '', name: '', kind, variants: [{ language: '', text }] }
+      : library.find((candidate) => candidate.key === key);
+  if (!message)
+    throw new UserError(
+      `The library has no message ${quoted(key!)}. It has ${library.map((item) => item.key).join(', ')}.`,
+    );
   return {
     filter: 'segment' in audience ? segmentFilter(store, audience.segment) : audience.filter,
-    text,
-    kind,
+    message,
+    at,
     actor,
   };
 }
+
+const onBatch = (action: string, change: (store: Store, id: string) => number) =>
+  procedure(RESEARCHERS)
+    .input(z.object({ batchId: z.uuid() }))
+    .handler(async ({ input: { batchId }, context }) => {
+      const { store, host } = context;
+      if (!store.value('SELECT 1 FROM batches WHERE id = ?', batchId))
+        throw new UserError('There is no such send.', 'NOT_FOUND');
+      const count = change(store, batchId);
+      audit(context, `nudge.${action}`, undefined, { batch: batchId, count });
+      context.engine.wake();
+      return { count, ...(await withdrawNow(host, store)) };
+    });
 
 const nudgeProcedures = {
   preview: procedure(STAFF)
@@ -48,15 +78,20 @@ const nudgeProcedures = {
       ),
     ),
 
-  cancel: procedure(RESEARCHERS)
-    .input(z.object({ batchId: z.uuid() }))
-    .handler(({ input, context }) =>
-      context.store.write(() => {
-        const cancelled = stopBatch(context.store, input.batchId, 'cancelled');
-        audit(context, 'nudge.cancelled', undefined, { batch: input.batchId, cancelled });
-        return { cancelled };
-      }),
-    ),
+  pause: onBatch('paused', (store, id) => stopBatch(store, id, 'paused')),
+  resume: onBatch('resumed', resumeBatch),
+  cancel: onBatch('cancelled', (store, id) => stopBatch(store, id, 'cancelled')),
+
+  /** Each rule as a sentence. */
+  rules: procedure(STAFF).handler(({ context }) => {
+    const protocol = currentProtocol(context.store);
+    return protocol.messaging.rules.map((rule) => ({
+      key: rule.key,
+      name: rule.name,
+      enabled: rule.enabled,
+      sentence: describeRule(rule, protocol),
+    }));
+  }),
 
   batches: procedure(RESEARCHERS).handler(({ context }) => recentBatches(context.store)),
 

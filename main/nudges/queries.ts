@@ -1,5 +1,4 @@
-import type { ChannelName, MessageState } from '../common/messages.ts';
-import type { MessageKind } from '../common/protocol/phases.ts';
+import type { ChannelName, MessageState, OutboxKind } from '../common/messages.ts';
 import type { Instant } from '../common/time.ts';
 import type { Acting } from '../rpc/actor.ts';
 import type { ExportTable } from '../rpc/feature.ts';
@@ -10,7 +9,8 @@ import { rowsByPerson } from '../study/tables.ts';
 type MessageRow = {
   id: number;
   participant: string;
-  kind: MessageKind;
+  kind: OutboxKind;
+  delivered: number;
   body: string;
   channel: ChannelName;
   state: MessageState;
@@ -40,7 +40,7 @@ export function listMessages({ store, actor }: Acting, query: MessageQuery) {
   return {
     total: store.value<number>(`SELECT count(*) ${from}`, parameters)!,
     rows: store.all<MessageRow>(
-      `SELECT id, (SELECT code FROM participants WHERE id = participant_id) AS participant, kind, body, channel, state, reason, due_at AS at
+      `SELECT id, (SELECT code FROM participants WHERE id = participant_id) AS participant, kind, body, channel, state, reason, delivered, due_at AS at
        ${from} ORDER BY id DESC LIMIT :limit OFFSET :offset`,
       parameters,
     ),
@@ -49,7 +49,7 @@ export function listMessages({ store, actor }: Acting, query: MessageQuery) {
 
 export function recentBatches(store: Store) {
   return store
-    .all<{ id: string; template: string; kind: MessageKind; actor: string; createdAt: Instant }>(
+    .all<{ id: string; template: string; kind: OutboxKind; actor: string; createdAt: Instant }>(
       'SELECT id, template, kind, actor, created_at AS createdAt FROM batches ORDER BY rowid DESC LIMIT 5',
     )
     .map((batch) => ({
@@ -67,9 +67,10 @@ export const messagesTable: ExportTable = {
   columns: () => [
     { name: 'participant', description: 'Participant id' },
     { name: 'time', description: 'When it went, or is due' },
-    { name: 'kind', description: 'logistics, generic or intervention' },
+    { name: 'kind', description: 'logistics, generic, intervention, reply or safety' },
     { name: 'channel', description: 'practice or sms' },
     { name: 'state', description: 'What became of it' },
+    { name: 'delivered', description: '1 where the carrier confirmed delivery' },
     { name: 'reason', description: 'Why it was not sent' },
     { name: 'cause', description: 'What it was queued by' },
     { name: 'protocol_version', description: 'The protocol in force when it was queued' },

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { messageOf, UserError } from '../common/errors.ts';
 import { MAX_TEXT_LENGTH } from '../common/messages.ts';
-import type { Instant } from '../common/time.ts';
 import { EVERYONE, OWNERS, RESEARCHERS, STAFF } from '../rpc/actor.ts';
 import type { Services } from '../rpc/host.ts';
 import { procedure } from '../rpc/procedure.ts';
 import type { Store } from '../store/store.ts';
 import { audit } from '../study/audit.ts';
+import { requireReadyForLive, sendingHold } from '../study/custody.ts';
 import { phoneNumber } from '../study/phones.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { readStudy } from '../study/study.ts';
@@ -14,27 +14,16 @@ import { TwilioAccount, twilioAccount, twilioChannel, twilioSecretName } from '.
 import { coverage, heldAtTwilio } from './coverage.ts';
 import { queueDirect, sendDirect } from './direct.ts';
 import { withdraw } from './follow-up.ts';
-import { channelOf, forgetLink, inParallel } from './link.ts';
+import { channelOf, forgetLink } from './link.ts';
 import { revisitEveryone } from './states.ts';
 import { cancelWaitingTexts, liftStoppage, setCanSchedule, stoppage, stopSending } from './switches.ts';
 
 const ROUND_TRIP_TEXT = 'This is a test from Kairos. Reply with the word "test" to check that replies arrive.';
 
 /** Starts taking texts back at once, whichever process runs the engine. The engine finishes a long list. */
-async function withdrawNow(host: Services, store: Store) {
+export async function withdrawNow(host: Services, store: Store) {
   const problem = await withdraw(host, store).then(() => null, messageOf);
   return { heldAtTwilio: heldAtTwilio(store), problem };
-}
-
-/** The original of a restored study may have handed over texts that this copy knows nothing of. */
-async function takeOverFromOriginal(host: Services, store: Store, now: Instant): Promise<void> {
-  if (readStudy(store).live) {
-    const channel = await channelOf(host, store);
-    const held = channel.canSchedule ? (await channel.list({})).filter(({ status }) => status === 'scheduled') : [];
-    await inParallel(held, ({ id }) => channel.cancel(id));
-  }
-  store.run('INSERT OR REPLACE INTO rule_progress SELECT id, ? FROM participants', now);
-  revisitEveryone(store);
 }
 
 export const sendingProcedures = {
@@ -74,7 +63,8 @@ export const sendingProcedures = {
       const { store, host, now } = context;
       if (readStudy(store).simulated) throw new UserError('A simulated study sends no real texts.');
       const stopped = stoppage(store);
-      if (stopped && stopped.kind !== 'halted') throw new UserError('All sending is stopped. Resume it first.');
+      if (sendingHold(store) || (stopped && stopped.kind !== 'halted'))
+        throw new UserError('All sending is stopped. Resume it first.');
       const phone = phoneNumber(input.phone, currentProtocol(store).timezone);
       const channel = await channelOf(host, store);
       const id = queueDirect(store, { purpose: 'test', phone, body: input.text }, now, 'sms');
@@ -113,6 +103,7 @@ export const sendingProcedures = {
     .handler(async ({ input: { live }, context }) => {
       const { store, host } = context;
       if (live && readStudy(store).simulated) throw new UserError('A simulated study can never go live.');
+      if (live) requireReadyForLive(store);
       forgetLink(store);
       const channel = live ? await channelOf(host, store) : undefined;
       await channel?.checkCredentials();
@@ -142,11 +133,13 @@ export const sendingProcedures = {
     return withdrawNow(host, store);
   }),
 
-  resume: procedure(RESEARCHERS).handler(async ({ context }) => {
-    const { store, host, now } = context;
+  resume: procedure(RESEARCHERS).handler(({ context }) => {
+    const { store } = context;
     forgetLink(store);
-    if (stoppage(store)?.kind === 'held') await takeOverFromOriginal(host, store, now);
+    const stopped = stoppage(store);
+    if (stopped?.kind === 'held') throw new UserError(stopped.reason);
     liftStoppage(store);
+    revisitEveryone(store);
     audit(context, 'sending.resumed');
     context.engine.wake();
   }),

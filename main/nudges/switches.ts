@@ -1,5 +1,7 @@
 import type { Store } from '../store/store.ts';
+import { sendingHold } from '../study/custody.ts';
 import { readSetting, writeSetting } from '../study/study.ts';
+import { currentChannel } from './outbox.ts';
 import { WITH_TWILIO } from './states.ts';
 
 /**
@@ -11,7 +13,11 @@ export type Stoppage = { kind: 'stopped' | 'halted' | 'held'; reason: string };
 const STOPPAGE = 'sending stopped';
 const SCHEDULER = 'sender can schedule';
 
-export const stoppage = (store: Store): Stoppage | undefined => readSetting<Stoppage>(store, STOPPAGE);
+export function stoppage(store: Store): Stoppage | undefined {
+  const hold = currentChannel(store) === 'sms' && sendingHold(store);
+  return hold ? { kind: 'held', reason: hold } : readSetting<Stoppage>(store, STOPPAGE);
+}
+
 export const liftStoppage = (store: Store): void => writeSetting(store, STOPPAGE, undefined);
 
 export function haltSending(store: Store, reason: string): void {
@@ -20,7 +26,6 @@ export function haltSending(store: Store, reason: string): void {
 
 /** What is waiting stays so, and goes after a resumption if it is still fresh. */
 export function stopSending(store: Store, reason: string): void {
-  if (stoppage(store)?.kind === 'held') return;
   writeSetting(store, STOPPAGE, { kind: 'stopped', reason } satisfies Stoppage);
   store.run(`UPDATE messages SET withdraw_to = 'queued' WHERE state IN (${WITH_TWILIO}) AND withdraw_to IS NULL`);
 }
@@ -34,14 +39,6 @@ export function cancelWaitingTexts(store: Store, reason: string): void {
   );
   store.run("UPDATE direct_texts SET state = 'cancelled' WHERE state = 'queued'");
   store.run(`UPDATE messages SET withdraw_to = 'cancelled', reason = ? WHERE state IN (${WITH_TWILIO})`, reason);
-}
-
-/** For a restored or copied study. Nothing is written to Twilio until someone resumes sending. */
-export function holdSending(store: Store, reason: string): void {
-  store.write(() => {
-    writeSetting(store, STOPPAGE, { kind: 'held', reason } satisfies Stoppage);
-    cancelWaitingTexts(store, 'The original study may have sent it');
-  });
 }
 
 /** Only a Messaging Service can hold messages. The rules need to know without asking the keychain. */

@@ -1,8 +1,7 @@
 import { Badge, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { MESSAGE_STATE_LABELS, type MessageState } from '../../main/common/messages.ts';
-import { MESSAGE_KIND_LABELS } from '../../main/common/protocol/phases.ts';
+import { MESSAGE_STATE_LABELS, OUTBOX_KIND_LABELS, type MessageState } from '../../main/common/messages.ts';
 import { keepingRows, rpc } from '../app/core.ts';
 import { DataTable, pageOf, Pager, PersonLink } from '../components/data-table.tsx';
 import { formatMoment } from '../components/format.ts';
@@ -43,13 +42,15 @@ export function MessageList({ participant, state }: { participant?: string; stat
                   ? []
                   : [{ title: 'To', cell: (row: { participant: string }) => <PersonLink id={row.participant} /> }]),
                 { title: 'Text', cell: ({ body }) => body },
-                { title: 'Kind', cell: ({ kind }) => MESSAGE_KIND_LABELS[kind] },
+                { title: 'Kind', cell: ({ kind }) => OUTBOX_KIND_LABELS[kind] },
                 { title: 'By', cell: ({ channel }) => (channel === 'practice' ? 'Practice' : 'Text') },
                 {
                   title: 'State',
                   cell: (row) => (
                     <>
-                      <Badge color={STATE_COLOURS[row.state]}>{MESSAGE_STATE_LABELS[row.state]}</Badge>
+                      <Badge color={STATE_COLOURS[row.state]}>
+                        {row.delivered ? 'Delivered' : MESSAGE_STATE_LABELS[row.state]}
+                      </Badge>
                       <Text size="xs" c="dimmed">
                         {row.reason}
                       </Text>

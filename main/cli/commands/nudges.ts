@@ -1,11 +1,20 @@
 import { Option, type Command } from 'commander';
 import { UserError } from '../../common/errors.ts';
 import { MESSAGE_KINDS, type MessageKind } from '../../common/protocol/phases.ts';
-import { countOfPeople } from '../../common/words.ts';
-import { aligned, inStudy } from '../session.ts';
+import { countOf, countOfPeople, formatMinutes } from '../../common/words.ts';
+import { aligned, inStudy, wholeNumber } from '../session.ts';
 import { runStages } from './engine.ts';
 
-type NudgeOptions = { all?: boolean; segment?: string; text: string; kind: MessageKind; send?: boolean };
+type NudgeOptions = {
+  all?: boolean;
+  segment?: string;
+  text?: string;
+  message?: string;
+  at?: string;
+  on?: string;
+  kind: MessageKind;
+  send?: boolean;
+};
 
 const TEXTS_PRINTED = 10;
 
@@ -15,28 +24,122 @@ export function nudgeCommands(program: Command): void {
     .description('preview a message to many people, or send it')
     .addOption(new Option('--all', 'everyone').conflicts('segment'))
     .option('--segment <name>', 'a saved segment')
-    .requiredOption('--text <template>', 'the message, with fields such as {{first_name|there}}')
+    .option('--text <template>', 'the message, with fields such as {{first_name|there}}')
+    .addOption(new Option('--message <key>', 'a message of the library').conflicts('text'))
+    .option('--at <time>', "at this time on each person's clock, such as 18:30")
+    .option('--on <date>', 'the date for --at')
     .addOption(new Option('--kind <kind>', 'the kind of message').choices(MESSAGE_KINDS).default('logistics'))
     .option('--send', 'send it; without this, nothing is queued')
     .action(
-      inStudy(async (session, { all, segment, text, kind, send }: NudgeOptions) => {
+      inStudy(async (session, { all, segment, text, message, at, on, kind, send }: NudgeOptions) => {
         const { api, finish, print } = session;
         if (!all && segment === undefined) throw new UserError('Choose whom to nudge, with --all or --segment.');
+        if (text === undefined && message === undefined)
+          throw new UserError('Say what to send, with --text or --message.');
+        if (on && !at) throw new UserError('--on needs a time, with --at.');
         const audience = segment === undefined ? { filter: {} } : { segment };
-        const result = await finish(api.nudges[send ? 'send' : 'preview']({ audience, text, kind }));
+        const result = await finish(
+          api.nudges[send ? 'send' : 'preview']({
+            audience,
+            text,
+            kind,
+            message,
+            at: at ? { time: at, date: on } : undefined,
+          }),
+        );
         if (send) await runStages(session, ['receive', 'send']);
 
         const route = result.channel === 'practice' ? 'in the practice outbox' : 'by text';
         const examples = result.people.filter(({ outcome }) => outcome !== 'excluded').slice(0, TEXTS_PRINTED);
         print(result, [
-          `${send ? 'Queued for' : 'Would reach'} ${countOfPeople(result.recipients)} ${route}; ${result.waiting} must wait for quiet hours to end.`,
+          `${send ? 'Queued for' : 'Would reach'} ${countOfPeople(result.recipients)} ${route}; ${result.waiting} must wait.`,
+          `${countOf(result.segments, 'segment')}, about $${result.cost.toFixed(2)}, taking ${formatMinutes(Math.ceil(result.seconds / 60))} at the sender's rate.`,
+          ...(send && result.waiting > 0 ? ['Keep Kairos or "kairos run" going for those that wait.'] : []),
           ...aligned(examples.map((row) => [`  ${row.participant}`, row.text])),
           ...result.reasons.map(({ reason, count }) => `Excluded ${count}: ${reason}`),
           ...(send ? [] : ['This was a preview. Add --send to send it.']),
         ]);
         const halted = send && result.channel === 'sms' && (await api.sending.status()).halted;
-        if (halted)
-          throw new UserError(`Sending has halted. ${halted} Put that right, then run: kairos call sending.resume`);
+        if (halted) throw new UserError(`Sending has halted. ${halted} Put that right, then run: kairos resume`);
+      }),
+    );
+
+  program
+    .command('stop')
+    .description('stop all sending, and take back what Twilio holds')
+    .action(
+      inStudy(async ({ api, print }) => {
+        for (let before = Infinity; ;) {
+          const { heldAtTwilio, problem } = await api.sending.stop();
+          if (heldAtTwilio === 0) return print({ stopped: true }, 'All sending is stopped. Twilio holds nothing.');
+          if (heldAtTwilio >= before)
+            throw new UserError(
+              `Sending is stopped, but Twilio still holds ${countOf(heldAtTwilio, 'text')}. ${problem ?? ''}`,
+            );
+          before = heldAtTwilio;
+        }
+      }),
+    );
+
+  program
+    .command('resume')
+    .description('resume sending after a stop or a halt')
+    .action(inStudy(async ({ api, print }) => print(await api.sending.resume(), 'Sending has resumed.')));
+
+  program
+    .command('rules')
+    .description('read the rules as sentences')
+    .action(
+      inStudy(async ({ api, print }) => {
+        const rules = await api.nudges.rules();
+        print(
+          rules,
+          rules.map(({ name, enabled, sentence }) => `${name}${enabled ? '' : ' (off)'}: ${sentence}`),
+        );
+      }),
+    );
+
+  program
+    .command('inbox')
+    .description('list conversations, read one, or answer it')
+    .argument('[participant]')
+    .option('--reply <text>', 'answer them')
+    .action(
+      inStudy(async (session, participant: string | undefined, { reply }: { reply?: string }) => {
+        const { api, print } = session;
+        if (participant === undefined) {
+          if (reply !== undefined) throw new UserError('Name the participant whom the reply is for.');
+          const [{ rows }, counts] = await Promise.all([api.inbox.list({}), api.inbox.counts()]);
+          return print({ ...counts, conversations: rows }, [
+            `${counts.unread} unread, ${counts.unknown} from unknown senders, ${countOf(counts.alerts, 'safety alert')}.`,
+            ...aligned(rows.map((row) => [row.participant, row.unread ? `${row.unread} unread` : '', row.last])),
+          ]);
+        }
+        if (reply !== undefined) {
+          await api.inbox.reply({ participant, text: reply });
+          await runStages(session, ['receive', 'send']);
+        }
+        const { items } = await api.inbox.thread({ participant });
+        print(items, aligned(items.map(({ at, direction, body }) => [new Date(at).toISOString(), direction, body])));
+      }),
+    );
+
+  program
+    .command('rehearse')
+    .description('fast-forward the protocol on simulated people')
+    .option('--participants <count>', 'how many', wholeNumber)
+    .option('--days <count>', 'how long; the whole protocol by default', wholeNumber)
+    .option('--seed <number>', 'other people and draws', wholeNumber)
+    .action(
+      inStudy(async ({ api, finish, print }, options: { participants?: number; days?: number; seed?: number }) => {
+        const result = await finish(api.rehearsal.run(options));
+        const { participant, messages } = result.people[0]!;
+        print(result, [
+          `What ${participant} would receive:`,
+          ...aligned(messages.map(({ date, time, text, reason }) => [date, time, reason ? `(${reason})` : text])),
+          `${countOf(result.sent, 'text')} to ${countOfPeople(result.people.length)} in ${result.days} days, about $${result.costPerPerson.toFixed(2)} a person.`,
+          ...result.warnings.map((warning) => `Warning: ${warning}`),
+        ]);
       }),
     );
 }

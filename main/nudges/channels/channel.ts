@@ -15,6 +15,7 @@ export type SendResult = { outcome: 'accepted'; text: ProviderText } | Failure;
 export type ProviderText = {
   id: string;
   from: string | null;
+  to: string;
   body: string;
   createdAt: Instant;
   status: 'scheduled' | 'under-way' | 'delivered' | 'cancelled' | 'failed' | 'received';

@@ -64,10 +64,18 @@ const STATUSES: Partial<Record<MessageInstance['status'], ProviderText['status']
   undelivered: 'failed',
 };
 
-function toText({ sid, from, body, dateCreated, direction, status, errorCode }: MessageInstance): ProviderText {
+function toText({ sid, from, to, body, dateCreated, direction, status, errorCode }: MessageInstance): ProviderText {
   const known = direction === 'inbound' ? 'received' : (STATUSES[status] ?? 'under-way');
   const failure = known === 'failed' ? failureOfCode(errorCode ?? 30008) : undefined;
-  return { id: sid, from, body: body ?? '', createdAt: Number(dateCreated), status: known, failure };
+  return {
+    id: sid,
+    from,
+    to,
+    body: body ?? '',
+    createdAt: Number(dateCreated),
+    status: known,
+    failure,
+  };
 }
 
 /** A failed request, with nothing of the request in it. */
@@ -142,6 +150,18 @@ export async function twilioChannel({ accountSid, authToken, sender, numbers }: 
         ),
 
     redact: (id: string) => client.messages(id).update({ body: '' }).then(toText, unlessGone),
+
+    /** Scheduled texts included, which a date filter would hide. Their place in a listing is unknown, so only a whole page of older texts ends it. */
+    async createdSince(since: Instant): Promise<ProviderText[]> {
+      const texts: ProviderText[] = [];
+      let page = await client.messages.page({ pageSize: 1000 }).catch(fail);
+      for (;;) {
+        const recent = page.instances.filter(({ dateCreated }) => Number(dateCreated) >= since);
+        texts.push(...recent.filter(isOurs).map(toText));
+        if (recent.length === 0 || !page.nextPageUrl) return texts;
+        page = await client.messages.getPage(page.nextPageUrl).catch(fail);
+      }
+    },
 
     /** Oldest first. */
     async received(since: Instant): Promise<ProviderText[]> {

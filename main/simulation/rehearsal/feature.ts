@@ -1,3 +1,4 @@
 import type { Feature } from '../../rpc/feature.ts';
+import { rehearsalJob } from './rehearse.ts';
 
-export const rehearsalFeature: Feature = {};
+export const rehearsalFeature: Feature = { jobs: [rehearsalJob] };

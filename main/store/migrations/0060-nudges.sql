@@ -79,6 +79,7 @@ CREATE TABLE inbound (
   at INTEGER NOT NULL,
   -- What it turned out to be. Null until it has been routed.
   topic TEXT,
+  provider_id TEXT,
   unread INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX inbound_by_participant ON inbound (participant_id, at);
@@ -115,7 +116,9 @@ CREATE TABLE saved_replies (name TEXT PRIMARY KEY COLLATE NOCASE, text TEXT NOT 
 -- Every decision point of the rules up to `decided_to` has been dealt with.
 CREATE TABLE rule_progress (
   participant_id INTEGER PRIMARY KEY REFERENCES participant_keys ON DELETE CASCADE,
-  decided_to INTEGER NOT NULL
+  decided_to INTEGER NOT NULL,
+  -- How far their messages have been worked out for Twilio's scheduler.
+  foreseen_to INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX rule_progress_by_time ON rule_progress (decided_to);
 
@@ -124,4 +127,4 @@ CREATE TRIGGER rules_meet_participant AFTER INSERT ON participants BEGIN
   INSERT OR REPLACE INTO due_work VALUES (NEW.id, 'rules', 0);
 END;
 
-INSERT INTO stage_cursors VALUES ('rules', 0);
+INSERT INTO stage_cursors VALUES ('rules', 0), ('rules after forecasts', 0);
