@@ -107,7 +107,7 @@ export function readChoices(reading: Reading): Match[] {
       const value = slot.type === 'multi-choice' ? [label] : slot.type === 'scale' ? pointOf(slot, label) : label;
       reading.fill(slot, value, first, last, { keepFree: strength === STRENGTH.member });
     }
-    if (isChoice(slot)) reading.evidence += slot.required ? 2 : slot === reading.schema.slots[0] ? 1 : 0.4;
+    if (isChoice(slot)) reading.evidence += slot !== reading.schema.slots[0] ? 0.4 : slot.required ? 2 : 1.2;
   }
   for (const { first, last, strength } of found) if (strength > STRENGTH.member) reading.use(first, last);
   for (const slot of reading.empty(({ yesNo }) => yesNo)) readYesNo(reading, slot);

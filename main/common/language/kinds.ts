@@ -41,7 +41,7 @@ const MEMBERS: Record<string, string> = {
   exercise: 'workout gym running walking cycling swimming yoga tennis training',
   family:
     'mum mom mother dad father parents sister brother son daughter kids children grandma grandpa aunt uncle cousin',
-  others: 'friends colleagues coworkers family partner people someone',
+
   transport: 'bus train taxi tram subway metro fuel petrol parking',
 };
 

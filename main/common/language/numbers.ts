@@ -36,6 +36,13 @@ const isRated = (slot: Slot) =>
 const countsItems = (slot: Slot) =>
   slot.type === 'number' && !slot.measure && !isRated(slot) && ITEM_COUNT.test(slot.about);
 
+/** "an hour and a half" */
+function addHalf(reading: Reading, mention: Mention): Mention {
+  const { unit, last, value } = mention;
+  const hasHalf = unit && [1, 2, 3].map((step) => reading.word(last + step)).join(' ') === 'and a 0.5';
+  return hasHalf ? Object.assign(mention, { value: value + 0.5, last: last + 3 }) : mention;
+}
+
 function numberAt(reading: Reading, first: number): Mention | undefined {
   const { tokens } = reading;
   const token = tokens[first]!;
@@ -75,6 +82,7 @@ function numberAt(reading: Reading, first: number): Mention | undefined {
   if (unit && restUnit?.measures === unit.measures && restUnit.size < unit.size && tokens[restAt]!.value !== undefined)
     [mention.value, mention.last] = [mention.value + (tokens[restAt]!.value * restUnit.size) / unit.size, restAt + 1];
 
+  addHalf(reading, mention);
   if (/^(stars?|points?)$/.test(reading.word(first + 1))) [mention.isRating, mention.last] = [true, first + 1];
   if (/^(a|an)$/.test(before) && endsClause) mention.isRating = true;
   let at = mention.last + 1;
@@ -104,7 +112,7 @@ function mentionsIn(reading: Reading): Mention[] {
         ? numberAt(reading, index)
         : /^an?$/.test(text)
           ? unit
-            ? { ...word('number', 1), unit, last: index + 1 }
+            ? addHalf(reading, { ...word('number', 1), unit, last: index + 1 })
             : word('article', 1)
           : text === 'no' || text === 'none' || (text === 'any' && isNegated(reading.tokens, index))
             ? word('none', 0)

@@ -20,6 +20,8 @@ const APPEAL =
 const NOT_A_REPORT =
   /^[^,.;]*?\b(can'?t|cannot|won'?t|want|wanna|wish|will|i'll|going to|gonna|planning to|plan to|should|might|crav\w+|tempted|struggl\w+|keep|trying to|resisted|almost|nearly|love|hate|thanks?|thank you)\b/i;
 
+const MAIN_MEAL = /(^|\b(for|had|ate|my) )(breakfast|brunch|lunch|dinner|supper)\b(?! break)/i;
+
 export function isForCoach(text: string): boolean {
   const plain = text.replaceAll('’', "'");
   return (
@@ -40,7 +42,7 @@ function strength(reading: Reading): number {
     isNegated(reading.tokens, subject) &&
     reading.schema.tracker.kind === 'in-situ' &&
     reading.schema.tracker.fields.every(({ type }) => type !== 'scale' || filled === 0);
-  if (denied) return 0;
+  if (denied || (reading.schema.tracker.label === 'snack' && MAIN_MEAL.test(reading.text))) return 0;
   // A tracker's name alone, deep in a sentence, is only a mention of it.
   const stated = reading.schema.slots.filter(({ key, type }) => key in reading.marks && type !== 'long-text').length;
   return stated === 0 && reading.doubts.length === 0 && reading.tokens.length > 5 ? 0 : reading.evidence + stated * 0.4;

@@ -25,11 +25,19 @@ const IRREGULAR = new Map(
   ),
 );
 
+/** Words that would lose their meaning with their ending: a cookie is no cook, and wine is no win. */
+const WHOLE = new Set(
+  'cookie brownie smoothie wine plane care note pate pine fare cane dine tape cute bite site hate hope fury tidy party carry busy'.split(
+    ' ',
+  ),
+);
+
 /** Crude, but the same for a schema and for a phrase. */
 export function stemOf(word: string): string {
   const base = IRREGULAR.get(word) ?? word.replace(/'s$/, '');
   if (base.length <= 3) return base;
   const single = base.replace(/([^su])s$/, '$1');
+  if (WHOLE.has(single)) return single;
   const bare = single.replace(/(?<=...)(ing|ed|ity|ness)$/, '').replace(/(?<=...)(ie|[eyi])$/, '');
   return bare.replace(/(?<=..)(\p{L})\1$/u, '$1');
 }

@@ -4,7 +4,15 @@ import { FIELD_TYPE_LABELS, isChoice, isNumeric, labelsOf, MAX_LONG_TEXT } from 
 import type { FieldType, TrackerDefinition, TrackerField } from './tracker.ts';
 
 /** Columns of the entries export, and a name that every object already has. */
-const RESERVED_KEYS = new Set(['participant', 'time', 'until', 'tracker', 'source', 'original_text', 'constructor']);
+export const RESERVED_KEYS = new Set([
+  'participant',
+  'time',
+  'until',
+  'tracker',
+  'source',
+  'original_text',
+  'constructor',
+]);
 
 const Words = z.array(z.string().trim().min(1).max(60)).max(200);
 const Name = (what: string) => z.string().trim().min(1, `Every ${what} needs a name.`).max(80);

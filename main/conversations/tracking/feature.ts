@@ -1,3 +1,4 @@
 import type { Feature } from '../../rpc/feature.ts';
+import { runSurveys } from './surveys.ts';
 
-export const trackingFeature: Feature = {};
+export const trackingFeature: Feature = { steps: [{ name: 'surveys', stage: 'decide', run: runSurveys }] };

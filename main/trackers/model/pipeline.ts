@@ -45,6 +45,16 @@ async function nearestOption(field: TrackerField, said: string, similarity: Simi
     [label, ...synonyms].some((one) => one.toLowerCase() === said.trim().toLowerCase()),
   );
   if (exact) return exact.label;
+  const alone: TrackerDefinition = {
+    key: 'one',
+    name: '',
+    kind: 'in-situ',
+    time: 'point',
+    open: true,
+    fields: [{ ...field, type: 'choice', showIf: undefined }],
+  };
+  const named = extract(alone, said, { now: 0, asked: field.key }).values[field.key];
+  if (typeof named === 'string') return named;
   const likeness = await similarity(said, labelsOf(field));
   const best = Math.max(...likeness);
   return best >= LEAST_LIKENESS ? labelsOf(field)[likeness.indexOf(best)] : undefined;

@@ -3,7 +3,7 @@ import type { Person } from '../../study/people.ts';
 
 const STREET =
   'street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|close|court|ct|place|square|terrace|crescent|gardens|way|highway';
-const NOT_A_NAME = String.raw`(?!(?:at|in|on|to|the|my|a|for|of|and|from|mins?|minutes?|hours?|miles?|km)\b)`;
+const NOT_A_NAME = String.raw`(?!(?:at|in|on|to|the|my|a|for|of|and|from|near|by|outside|mins?|minutes?|hours?|miles?|km)\b)`;
 
 const PATTERNS: [string, RegExp][] = [
   ['email', /[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/g],
@@ -11,7 +11,7 @@ const PATTERNS: [string, RegExp][] = [
   [
     'address',
     new RegExp(
-      String.raw`\b(?:(?:flat|apt|apartment|unit)\.? ?\w{1,4},? )?\d{1,5}[a-z]?,? (?:${NOT_A_NAME}[\p{L}\d'.-]+ ){1,3}(?:${STREET})\b(?:,? (?:apt|flat|unit|#)\.? ?\w{1,4})?`,
+      String.raw`\b(?:(?:flat|apt|apartment|unit)\.? ?\w{1,4},? )?(?<![\d:])\d{1,5}[a-z]?,? (?:${NOT_A_NAME}[\p{L}\d'.-]+ ){1,3}(?:${STREET})\b(?:,? (?:apt|flat|unit|#)\.? ?\w{1,4})?`,
       'giu',
     ),
   ],

@@ -1,0 +1,103 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { library } from '../../trackers/library.ts';
+import { samples } from '../../trackers/samples.ts';
+import { TrackerSchema } from '../trackers/schema.ts';
+import { valuesProblem } from '../trackers/tracker.ts';
+import { extract } from './extract.ts';
+import { proposeTracker } from './propose.ts';
+import { learnWording } from './wording.ts';
+
+const now = Date.parse('2024-03-06T15:00Z');
+const options = (...labels) => labels.map((label) => ({ label }));
+const trackerOf = (fields, time = 'point') =>
+  TrackerSchema.parse({
+    key: 't',
+    name: 'T',
+    time,
+    fields: fields.map((field) => ({ key: field.name.toLowerCase(), ...field })),
+  });
+
+const outing = trackerOf([
+  { name: 'Mode', type: 'choice', options: options('walking', 'cycling', 'kayaking') },
+  { name: 'Distance', type: 'number', unit: 'km', max: 300 },
+  { name: 'Duration', type: 'number', unit: 'minutes' },
+  { name: 'Effort', type: 'scale', min: 1, max: 10 },
+  { name: 'Symptoms', type: 'multi-choice', options: options('nausea', 'headache', 'cramp') },
+]);
+
+test.each([
+  ['biked twenty-one and a half km', { mode: 'cycling', distance: 21.5 }],
+  ['walked 3 miles in 1 hour 15 minutes', { mode: 'walking', distance: 4.83, duration: 75 }],
+  ['kayakng for an hour and a half', { mode: 'kayaking', duration: 90 }],
+  ['1,500 m, effort seven', { distance: 1.5, effort: 7 }],
+  ['half an hour, 8/10', { duration: 30, effort: 8 }],
+  ['felt queasy but no headache or cramp', { symptoms: ['nausea'] }],
+  ['walking or cycling', {}],
+  ['4 out of 5', {}],
+  ['900 km', {}],
+  ['saw 3 herons', {}],
+])('reads "%s"', (phrase, values) => {
+  expect(extract(outing, phrase, { now }).values).toEqual(values);
+});
+
+test.each([
+  ['at 7', '2024-03-06T07:00'],
+  ['at 11pm', '2024-03-05T23:00'],
+  ['last night at 1', '2024-03-06T01:00'],
+  ['quarter to two', '2024-03-06T13:45'],
+  ['half an hour ago', '2024-03-06T14:30'],
+  ['on Monday at 6.30pm', '2024-03-04T18:30'],
+  ['3 March at noon', '2024-03-03T12:00'],
+  ['yesterday evening', '2024-03-05T19:00'],
+])('"%s" is %s', (phrase, time) => {
+  expect(extract(outing, `walked ${phrase}`, { now })).toMatchObject({ when: { start: Date.parse(`${time}Z`) } });
+});
+
+test('a later entry takes back what an earlier one taught', () => {
+  const taught = { phrase: 'paddled 4 km', values: { mode: 'kayaking', distance: 4 } };
+  const modeAfter = (...examples) =>
+    extract(outing, 'paddling today', { now, wording: learnWording(outing, examples) }).values.mode;
+  expect([modeAfter(), modeAfter(taught), modeAfter(taught, { phrase: 'paddled', values: {} })]).toEqual([
+    undefined,
+    'kayaking',
+    undefined,
+  ]);
+});
+
+test('any text gives values that fit and marks that lie inside it', async () => {
+  const word = fc.oneof(
+    fc.constantFrom(...new Set(samples().flatMap(({ phrase }) => phrase.split(' ')))),
+    fc.string({ unit: 'grapheme', maxLength: 4 }),
+    fc.integer().map(String),
+  );
+  await fc.assert(
+    fc.property(
+      fc.constantFrom(outing, ...library().map(({ tracker }) => tracker)),
+      fc.array(word, { maxLength: 14 }),
+      (tracker, words) => {
+        const phrase = words.join(' ');
+        const { values, marks, when } = extract(tracker, phrase, { now });
+        expect(valuesProblem(tracker, values)).toBeUndefined();
+        expect(
+          Object.values(marks)
+            .flat()
+            .filter(([start, end]) => !(start < end && end <= phrase.length)),
+        ).toEqual([]);
+        expect(when?.end ?? Infinity).toBeGreaterThanOrEqual(when?.start ?? 0);
+      },
+    ),
+    { numRuns: 1500 },
+  );
+});
+
+test('a proposed tracker reads the phrases that it came from', () => {
+  const phrases = ['Ran 5 km in the park, 7 out of 10', 'Cycled 20 km with a friend', 'swam 1 km at 7am'];
+  const tracker = TrackerSchema.parse(proposeTracker(phrases));
+  expect(extract(tracker, phrases[0], { now }).values).toEqual({
+    activity: 'ran',
+    distance: 5,
+    place: 'park',
+    rating: 7,
+  });
+});

@@ -1,0 +1,294 @@
+// What one text does to a person's entries and prompts, and what is said back.
+import type { Extraction, Span } from '../../common/language/reading.ts';
+import { clockText, isoDate, type Day, type Instant } from '../../common/time.ts';
+import { questionFor } from '../../common/trackers/questions.ts';
+import { shownFields, summaryOf, type Tracker, type TrackerField, type Values } from '../../common/trackers/tracker.ts';
+import type { Store } from '../../store/store.ts';
+import type { Person } from '../../study/people.ts';
+import { findTracker } from '../../trackers/definitions.ts';
+import { answerPrompt, promptsAt, reopenPrompt, type Prompt } from '../../trackers/prompts.ts';
+import {
+  answersOf,
+  changeEntry,
+  clearZero,
+  countedEntriesOn,
+  dayOfEntry,
+  findEntry,
+  noonOf,
+  recordEntry,
+  recordZero,
+  shownValues,
+  takeBack,
+  timingOf,
+  type StoredEntry,
+} from '../../trackers/records.ts';
+import type { Incoming } from '../incoming.ts';
+import { dialogueOf, type Dialogue } from './dialogue.ts';
+
+export type Survey = { prompt: Prompt; tracker: Tracker; entry?: StoredEntry; field: TrackerField };
+export type Reading = Extraction & { failure?: string };
+
+const BY_PARTICIPANT = { actor: 'Participant', action: 'corrected', reason: 'Corrected by text' } as const;
+
+/** A survey asks everything. A tracker that people fill unprompted asks only for what it must have, or could not take. */
+function nextField(
+  tracker: Tracker,
+  values: Values,
+  isSkipped: (key: string) => boolean,
+  doubts: Extraction['doubts'] = [],
+) {
+  const queried = (key: string) => doubts.some(({ field, problem }) => problem && field === key);
+  return shownFields(tracker, values).find(
+    ({ key, required }) => values[key] === undefined && !isSkipped(key) && (required || !tracker.open || queried(key)),
+  );
+}
+
+/** The prompt that a text written at that instant would answer, with its next question. */
+export function surveyAt(
+  store: Store,
+  person: Person,
+  at: Instant,
+  { skipped }: Dialogue,
+  which = (prompt: Prompt) => Boolean(prompt.texted),
+): Survey | undefined {
+  for (const prompt of promptsAt(store, person.id, at).filter(which)) {
+    const entry = prompt.entryId === null ? undefined : findEntry(store, prompt.entryId);
+    const tracker = entry?.tracker ?? findTracker(store, prompt.tracker)!;
+    const isSkipped = (key: string) => skipped.includes(`prompt ${prompt.id}:${key}`);
+    const field =
+      nextField(tracker, entry?.values ?? {}, isSkipped, entry?.doubts) ??
+      (entry ? undefined : tracker.fields.find(({ key }) => !isSkipped(key)));
+    if (field) return { prompt, tracker, entry, field };
+  }
+  return undefined;
+}
+
+export class Exchange {
+  readonly store: Store;
+  readonly text: Incoming;
+  readonly person: Person;
+  readonly now: Instant;
+  readonly said: string[] = [];
+  dialogue: Dialogue;
+  #parts = 0;
+
+  constructor(store: Store, text: Incoming, now: Instant) {
+    this.store = store;
+    this.text = text;
+    this.person = text.person;
+    this.now = Math.max(now, text.at);
+    this.dialogue = dialogueOf(store, text.person.id);
+  }
+
+  get survey(): Survey | undefined {
+    return surveyAt(this.store, this.person, this.text.at, this.dialogue);
+  }
+
+  get entries(): StoredEntry[] {
+    return this.dialogue.entries.flatMap((id) => findEntry(this.store, id) ?? []);
+  }
+
+  /** Whatever is logged next is what "undo" will take back. */
+  begin(): void {
+    this.dialogue = { at: this.text.at, entries: [], skipped: this.dialogue.skipped };
+  }
+
+  #promptFor(tracker: Tracker): Prompt | undefined {
+    return promptsAt(this.store, this.person.id, this.text.at).find((prompt) => prompt.tracker === tracker.key);
+  }
+
+  /** Logs a report. A daily tracker has one entry a day, so a second report adds to it. */
+  record(tracker: Tracker, words: string, reading: Reading, { isExample = false, quietly = false } = {}): void {
+    const { store, person, text } = this;
+    const prompt = isExample ? undefined : this.#promptFor(tracker);
+    const timing =
+      prompt && tracker.time === 'date' && !reading.when
+        ? { at: noonOf(person, prompt.day, text.at), until: null }
+        : timingOf(person, tracker, reading.when, text.at);
+    const day = dayOfEntry(person, timing);
+    const earlier =
+      tracker.kind === 'daily' && !isExample && !reading.failure
+        ? countedEntriesOn(store, person, tracker.key, day)
+            .map((id) => findEntry(store, id)!)
+            .findLast((entry) => entry.tracker.version === tracker.version)
+        : undefined;
+    if (earlier) this.amend(earlier, words, reading, { adding: true });
+    const id =
+      earlier?.id ??
+      recordEntry(
+        store,
+        person,
+        {
+          ...timing,
+          tracker,
+          values: reading.values,
+          source: isExample ? 'example' : 'text',
+          identity: `text:${text.id}:${this.#parts++}`,
+          words: { text: words, marks: reading.marks, doubts: reading.doubts },
+          excluded: isExample || reading.failure !== undefined,
+        },
+        this.now,
+      );
+    this.dialogue.entries.push(id);
+    if (prompt && (tracker.kind === 'in-situ' || prompt.day === day))
+      answerPrompt(store, prompt.id, prompt.entryId ?? id, false);
+
+    if (reading.failure) this.said.push('Thanks. Your text is saved, and someone will check it.');
+    else if (isExample)
+      this.said.push(
+        `Not logged. I read that as ${summaryOf(tracker, reading.values) || 'nothing'}. Reply OK, or NO and what it should be.`,
+      );
+    else if (!quietly) this.sayLogged('Logged', id);
+  }
+
+  /** Adds an answer to an entry, or corrects it. Its words are added to those that are kept. */
+  amend(entry: StoredEntry, words: string, reading: Extraction, { adding = false, correcting = false } = {}): void {
+    const before = answersOf(entry);
+    const given = Object.entries(reading.values).map(
+      ([key, value]) =>
+        [key, adding && Array.isArray(value) ? [...new Set([before[key] ?? [], value].flat())] : value] as [
+          string,
+          Values[string],
+        ],
+    );
+    const overwrites = given.some(([key, value]) => key in before && String(before[key]) !== String(value));
+    const shift = entry.text === '' ? 0 : entry.text.length + 1;
+    const marks = Object.entries(reading.marks).map(
+      ([key, spans]) => [key, spans.map(([start, end]): Span => [start + shift, end + shift])] as const,
+    );
+    const doubts = [...entry.doubts.filter(({ field }) => !field || !(field in reading.marks)), ...reading.doubts];
+    const values = { ...before, ...Object.fromEntries(given) };
+    const change = {
+      ...(reading.when && timingOf(this.person, entry.tracker, reading.when, this.text.at)),
+      values: entry.tracker.open && !correcting ? values : shownValues(entry.tracker, values),
+      text: [entry.text, words].filter(Boolean).join('\n'),
+      marks: { ...entry.marks, ...Object.fromEntries(marks) },
+      doubts,
+      review: doubts.length > 0 ? ('waiting' as const) : correcting ? ('confirmed' as const) : ('none' as const),
+    };
+    changeEntry(
+      this.store,
+      this.person,
+      entry,
+      change,
+      this.now,
+      correcting || overwrites ? BY_PARTICIPANT : undefined,
+    );
+  }
+
+  sayLogged(verb: string, id: number): void {
+    const entry = findEntry(this.store, id)!;
+    const { local } = this.person;
+    const day = local.dayOf(entry.at) === local.dayOf(this.text.at) ? [] : [isoDate(local.dayOf(entry.at))];
+    const clock = [entry.at, entry.until].flatMap((at) =>
+      at === null || entry.tracker.time === 'date' ? [] : [clockText(local.minuteOf(at))],
+    );
+    const when = [...day, clock.join('-')].join(' ').trim() || 'today';
+    const summary = summaryOf(entry.tracker, entry.values);
+    this.said.push(`${verb} ${entry.tracker.name}, ${when}${summary && `. ${summary.slice(0, 300)}`}.`);
+  }
+
+  confirm(): void {
+    for (const entry of this.entries.filter(({ doubts }) => doubts.length === 0))
+      changeEntry(this.store, this.person, entry, { review: 'confirmed' }, this.now, {
+        ...BY_PARTICIPANT,
+        action: 'confirmed',
+        reason: '',
+      });
+  }
+
+  undo(): void {
+    const {
+      entries,
+      dialogue: { zero },
+    } = this;
+    for (const { id } of entries) takeBack(this.store, this.person, id, this.now);
+    if (zero) clearZero(this.store, this.person, zero.tracker, zero.day);
+    if (zero?.promptId) reopenPrompt(this.store, zero.promptId);
+    this.said.push(entries.length > 0 || zero ? 'Undone.' : 'There is nothing to undo.');
+    this.begin();
+  }
+
+  /** For a daily count that is an entry of 0. Otherwise the day is marked as having had no events. */
+  recordNothing(tracker: Tracker, saidDay: Day | undefined): void {
+    const prompt = this.#promptFor(tracker);
+    const day = saidDay ?? prompt?.day ?? this.person.local.dayOf(this.text.at);
+    const [first] = tracker.fields;
+    const zero =
+      first!.type === 'multi-choice'
+        ? []
+        : first!.type === 'number' && (first!.min ?? 0) <= 0 && (first!.max ?? 0) >= 0
+          ? 0
+          : undefined;
+    this.begin();
+    if (tracker.kind === 'daily' && zero !== undefined) {
+      const when = {
+        start: this.person.local.wallTime(noonOf(this.person, day, this.text.at)),
+        precision: 'day' as const,
+      };
+      return this.record(tracker, this.text.body, {
+        values: { [first!.key]: zero },
+        marks: { [first!.key]: [[0, this.text.body.length]] },
+        doubts: [],
+        when,
+      });
+    }
+    const isZero = recordZero(this.store, this.person, tracker.key, day);
+    const promptId = prompt?.day === day ? prompt.id : undefined;
+    if (promptId) answerPrompt(this.store, promptId, null, true);
+    if (isZero) this.dialogue.zero = { tracker: tracker.key, day, promptId };
+    this.said.push(
+      isZero
+        ? `Noted: nothing in ${tracker.name} on ${isoDate(day)}.`
+        : `Noted: nothing more. Your earlier entries in ${tracker.name} that day still count.`,
+    );
+  }
+
+  /** Closes the prompts that have nothing left to ask, and puts the next question, if there is one. */
+  askNext(): void {
+    const { store, person, text, dialogue } = this;
+    const prompts = promptsAt(store, person.id, text.at);
+    const surveyed = new Set(prompts.map(({ entryId }) => entryId));
+    for (const prompt of prompts) {
+      const entry = prompt.entryId === null ? undefined : findEntry(store, prompt.entryId);
+      if (!entry || (!entry.excluded && surveyAt(store, person, text.at, dialogue, ({ id }) => id === prompt.id)))
+        continue;
+      if (
+        entry.excluded ||
+        !shownFields(entry.tracker, entry.values).some(
+          ({ key, required }) => required && entry.values[key] === undefined,
+        )
+      )
+        answerPrompt(store, prompt.id, entry.id, true);
+      if (this.said.length === 0 && dialogue.entries.includes(entry.id)) this.sayLogged('Thank you. Logged', entry.id);
+    }
+
+    const survey = this.survey;
+    const pending = this.entries
+      .filter(({ id, excluded }) => !excluded && !(surveyed.has(id) && survey?.entry?.id === id))
+      .flatMap((entry) => {
+        const field = nextField(
+          entry.tracker,
+          entry.values,
+          (key) =>
+            [
+              `${entry.id}:${key}`,
+              ...prompts.filter(({ entryId }) => entryId === entry.id).map(({ id }) => `prompt ${id}:${key}`),
+            ].some((one) => dialogue.skipped.includes(one)),
+          entry.doubts,
+        );
+        return field ? [{ entry, field }] : [];
+      })[0];
+    dialogue.asking = pending && { entryId: pending.entry.id, field: pending.field.key };
+    const next = pending ?? survey;
+    const query = next?.entry?.doubts.findLast(({ field, problem }) => problem && field === next.field.key);
+    const isAnotherSurvey = !pending && survey && !dialogue.entries.includes(survey.entry?.id ?? 0);
+    if (next)
+      this.said.push(
+        ...(query ? [query.reason] : []),
+        `${isAnotherSurvey ? `${survey.tracker.name}: ` : ''}${questionFor(next.field)}`,
+      );
+    else if (this.said.length > 0 && dialogue.entries.length > 0 && this.entries.every(({ excluded }) => !excluded))
+      this.said.push('Text UNDO to take it back.');
+  }
+}

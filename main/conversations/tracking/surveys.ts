@@ -1,0 +1,167 @@
+import type { Survey } from '../../common/protocol/tracking.ts';
+import { drawInteger, seededRandom } from '../../common/random.ts';
+import { DAY, MINUTE, minuteFromClockText, weekdayOf, type Day, type Instant } from '../../common/time.ts';
+import { questionFor } from '../../common/trackers/questions.ts';
+import { missingFields, type Tracker } from '../../common/trackers/tracker.ts';
+import { enqueue } from '../../nudges/outbox.ts';
+import type { StepEnvironment } from '../../rpc/feature.ts';
+import type { Store } from '../../store/store.ts';
+import { duePeople, setDue } from '../../study/due.ts';
+import { peopleByIds, personById, standingOf, type Person } from '../../study/people.ts';
+import { phaseAt } from '../../study/phases.ts';
+import { currentVersion } from '../../study/protocols.ts';
+import { readSetting, readStudy, writeSetting } from '../../study/study.ts';
+import { pinTracker, trackers } from '../../trackers/definitions.ts';
+import { answerPrompt, closePrompt, duePrompts, type Prompt } from '../../trackers/prompts.ts';
+import { countedEntriesOn, findEntry } from '../../trackers/records.ts';
+import { dialogueOf } from './dialogue.ts';
+import { surveyAt } from './exchange.ts';
+
+const TASK = 'surveys';
+const PER_PASS = 300;
+/** Someone who has been in the study longer than this is not new. */
+const INVITED_WITHIN = 7 * DAY;
+
+type Pass = { store: Store; now: Instant; seed: number; trackers: Tracker[] };
+
+/** Gives a due time to everyone who has none, and to everyone after the protocol has changed. */
+function enlist(store: Store, version: number, now: Instant): void {
+  const people = store.value<string>(
+    "SELECT (SELECT count(*) FROM participants) || ':' || coalesce((SELECT max(id) FROM participants), 0)",
+  );
+  const seen = readSetting<{ version: number; people: string }>(store, TASK);
+  if (seen?.version === version && seen.people === people) return;
+  store.write(() => {
+    store.run(
+      `INSERT OR ${seen?.version === version ? 'IGNORE' : 'REPLACE'} INTO due_work SELECT id, ?, ? FROM participants`,
+      TASK,
+      now,
+    );
+    writeSetting(store, TASK, { version, people });
+  });
+}
+
+function momentOf({ seed }: Pass, person: Person, survey: Survey, day: Day): Instant {
+  const random = seededRandom(seed, person.id, 'survey', survey.tracker, survey.from, day);
+  return person.local.instantOf(
+    day,
+    drawInteger(random, minuteFromClockText(survey.from), minuteFromClockText(survey.to)),
+  );
+}
+
+function openPrompt(
+  { store, now, trackers: all }: Pass,
+  person: Person,
+  survey: Survey,
+  day: Day,
+  moment: Instant,
+): void {
+  const tracker = all.find(({ key }) => key === survey.tracker);
+  const phase = phaseAt(store, person, moment).phase?.key ?? '';
+  if (
+    !tracker ||
+    standingOf(person, moment) !== 'active' ||
+    standingOf(person, now) !== 'active' ||
+    (survey.phases.length > 0 && !survey.phases.includes(phase))
+  )
+    return;
+  const expiresAt = moment + survey.expiryMinutes * MINUTE;
+  // A daily tracker is asked once a day, even if its window was moved meanwhile.
+  const window = tracker.kind === 'daily' ? '' : survey.from;
+  const { id, changes } = store.run(
+    'INSERT INTO prompts (participant_id, tracker, day, window, opened_at, expires_at, texted) VALUES (?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO NOTHING',
+    person.id,
+    tracker.key,
+    day,
+    window,
+    now,
+    expiresAt,
+  );
+  if (changes === 0) return;
+  pinTracker(store, tracker, now);
+
+  const entryId = tracker.kind === 'daily' ? countedEntriesOn(store, person, tracker.key, day).at(-1) : undefined;
+  const entry = entryId === undefined ? undefined : findEntry(store, entryId)!;
+  const field = entry
+    ? missingFields(entry.tracker, entry.values)[0]
+    : (tracker.open && missingFields(tracker, {})[0]) || tracker.fields[0];
+  if (entry) answerPrompt(store, id, entry.id, !field);
+  if (!field) return;
+
+  const body = `${tracker.name}: ${questionFor(field)}${tracker.open && !entry ? ' Or text "nothing today".' : ''}`;
+  const verdict = enqueue(store, person, { cause: `survey:${id}`, kind: 'logistics', body, expiresAt }, now);
+  if (verdict.outcome === 'refuse') return;
+  const remindAt = verdict.at + (survey.reminderMinutes ?? Infinity) * MINUTE;
+  store.run(
+    'UPDATE prompts SET texted = 1, opened_at = ?, remind_at = ? WHERE id = ?',
+    verdict.at,
+    remindAt < expiresAt ? remindAt : null,
+    id,
+  );
+}
+
+/** Returns whether to try again another day. */
+function invite({ store, now, trackers: all }: Pass, person: Person): boolean {
+  const tracker = all.find(({ open }) => open);
+  const hasWritten = store.value('SELECT 1 FROM dialogues WHERE participant_id = ?', person.id);
+  const since = Math.max(person.enrolledAt, person.startsAt ?? 0);
+  if (hasWritten || now > since + INVITED_WITHIN || (person.startsAt ?? now) < now - INVITED_WITHIN) return false;
+  if (!tracker || !person.phone || !person.smsConsent || standingOf(person, now) !== 'active') return true;
+  const body = `You can log ${tracker.name} by texting this number in your own words. To teach it your wording, send two practice texts, each starting with the word EXAMPLE.`;
+  enqueue(store, person, { cause: 'tracking:examples', kind: 'logistics', body }, now);
+  return false;
+}
+
+/** Opens the prompts whose moment has come and whose expiry has not, and returns the next moment. */
+function promptPerson(pass: Pass, person: Person, surveys: Survey[]): Instant {
+  const today = person.local.dayOf(pass.now);
+  let next = surveys.length > 0 ? pass.now + DAY : Infinity;
+  for (const survey of surveys) {
+    for (const day of [today - 1, today, today + 1].filter((one) => survey.weekdays.includes(weekdayOf(one)))) {
+      const moment = momentOf(pass, person, survey, day);
+      if (moment > pass.now) next = Math.min(next, moment);
+      else if (pass.now < moment + survey.expiryMinutes * MINUTE) openPrompt(pass, person, survey, day, moment);
+    }
+  }
+  return next;
+}
+
+function remindOrClose(store: Store, prompt: Prompt, now: Instant): void {
+  const person = personById(store, prompt.participantId);
+  if (!person || now >= prompt.expiresAt) return closePrompt(store, prompt.id);
+  store.run('UPDATE prompts SET remind_at = NULL WHERE id = ?', prompt.id);
+  const survey = surveyAt(store, person, now, dialogueOf(store, person.id), ({ id }) => id === prompt.id);
+  if (!survey) return;
+  const body = `Reminder, ${survey.tracker.name}: ${questionFor(survey.field)}`;
+  enqueue(
+    store,
+    person,
+    { cause: `survey:${prompt.id}:reminder`, kind: 'logistics', body, expiresAt: prompt.expiresAt },
+    now,
+  );
+}
+
+export function runSurveys({ store, clock }: StepEnvironment): 'more' | undefined {
+  const now = clock();
+  const prompts = duePrompts(store, now, PER_PASS);
+  store.bulk(prompts, (prompt) => remindOrClose(store, prompt, now));
+
+  const {
+    version,
+    protocol: { tracking },
+  } = currentVersion(store);
+  const isUsed = tracking.surveys.length > 0 || tracking.inviteExamples;
+  if (isUsed) enlist(store, version, now);
+  const ids = isUsed ? duePeople(store, TASK, now, PER_PASS) : [];
+  if (ids.length > 0) {
+    const pass = { store, now, seed: readStudy(store).seed, trackers: trackers(store) };
+    store.bulk(peopleByIds(store, ids), (person) => {
+      const next = Math.min(
+        promptPerson(pass, person, tracking.surveys),
+        tracking.inviteExamples && invite(pass, person) ? now + DAY : Infinity,
+      );
+      setDue(store, person.id, TASK, next === Infinity ? null : next);
+    });
+  }
+  return prompts.length === PER_PASS || ids.length === PER_PASS ? 'more' : undefined;
+}

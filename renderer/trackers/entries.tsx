@@ -1,0 +1,163 @@
+import { Button, Group, Modal, Select, Stack, Text, TextInput } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { summaryOf, type Tracker } from '../../main/common/trackers/tracker.ts';
+import { keepingRows, rpc } from '../app/core.ts';
+import { DataTable, pageOf, Pager } from '../components/data-table.tsx';
+import { formatMoment, formatShortDay } from '../components/format.ts';
+import { Empty, Loaded, Problem, showDone } from '../components/states.tsx';
+import { EntryEditor, type EntryView } from './entry-editor.tsx';
+import { Doubts, EntryForm, MarkedText, type Form } from './entry-form.tsx';
+
+function NewEntry({ participant, tracker, onDone }: { participant: string; tracker: Tracker; onDone: () => void }) {
+  const [text, setText] = useState('');
+  const [form, setForm] = useState<Form>({ values: {}, at: '', until: null });
+  const whose = { participant, tracker: tracker.key };
+  const read = useMutation(
+    rpc.entries.read.mutationOptions({ onSuccess: ({ values, at, until }) => setForm({ values, at, until }) }),
+  );
+  const add = useMutation(rpc.entries.add.mutationOptions({ onSuccess: () => (showDone('Logged.'), onDone()) }));
+  const times = { at: form.at || undefined, until: form.until };
+  return (
+    <Stack gap="xs">
+      <form onSubmit={(event) => (event.preventDefault(), read.mutate({ ...whose, text }))}>
+        <Group align="flex-end">
+          <TextInput
+            label="What they said"
+            flex={1}
+            data-autofocus
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+          />
+          <Button type="submit" variant="default" loading={read.isPending}>
+            Fill in
+          </Button>
+        </Group>
+      </form>
+      {read.data && <MarkedText tracker={tracker} text={read.variables.text.trim()} marks={read.data.marks} />}
+      <Doubts doubts={read.data?.doubts ?? []} />
+      <EntryForm tracker={tracker} form={form} onChange={setForm} />
+      <Problem error={add.error ?? read.error} />
+      <Group>
+        <Button
+          loading={add.isPending}
+          onClick={() => add.mutate({ ...whose, ...times, values: form.values, text: text.trim() || undefined })}
+        >
+          Log it
+        </Button>
+        <Button variant="default" onClick={() => add.mutate({ ...whose, ...times, nothing: true })}>
+          Nothing that day
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
+
+function stateOf({ source, excluded, review, changes }: EntryView): string {
+  if (review === 'waiting') return 'To review';
+  if (source === 'example') return 'Example';
+  return excluded ? 'Excluded' : changes.some(({ action }) => action === 'corrected') ? 'Corrected' : '';
+}
+
+function valuesText({ tracker, values }: EntryView): string {
+  const scores = (tracker.scores ?? [])
+    .filter(({ key }) => key in values)
+    .map(({ key, name }) => `${name}: ${String(values[key])}`);
+  return [summaryOf(tracker, values), ...scores].join('; ');
+}
+
+export default function Entries({ participant }: { participant: string }) {
+  const [page, setPage] = useState(1);
+  const [adding, setAdding] = useState<string>();
+  const [editing, setEditing] = useState<EntryView>();
+  const { data: trackers = [] } = useQuery(rpc.trackers.list.queryOptions());
+  const tracker = trackers.find(({ key }) => key === adding);
+  const query = useQuery(rpc.entries.list.queryOptions({ input: { participant, ...pageOf(page) }, ...keepingRows }));
+  return (
+    <Loaded query={query}>
+      {({ total, rows, prompts, zeroDays }) => (
+        <Stack>
+          <Group justify="space-between">
+            <Text size="sm" c="dimmed">
+              {prompts.length > 0 &&
+                `Surveys: ${Array.from(
+                  Map.groupBy(prompts, ({ state }) => state),
+                  ([state, own]) => `${own.length} ${state}`,
+                ).join(', ')}. `}
+              {zeroDays.length > 0 &&
+                `Lately said there was nothing to log on ${zeroDays
+                  .slice(-7)
+                  .map(({ day }) => formatShortDay(day))
+                  .join(', ')}.`}
+            </Text>
+            <Button
+              variant="default"
+              disabled={trackers.length === 0}
+              onClick={() => setAdding((trackers.find(({ open }) => open) ?? trackers[0])!.key)}
+            >
+              Log an entry
+            </Button>
+          </Group>
+          {total === 0 ? (
+            <Empty title="No entries yet">What they text, log on their phone or tell you appears here.</Empty>
+          ) : (
+            <DataTable
+              label="Entries"
+              rows={rows}
+              rowKey={({ id }) => id}
+              columns={[
+                { title: 'Their time', width: 180, cell: ({ at, timezone }) => formatMoment(at, timezone) },
+                { title: 'Tracker', cell: (entry) => entry.tracker.name },
+                {
+                  title: 'Values',
+                  cell: (entry) => (
+                    <Text size="sm" td={entry.excluded ? 'line-through' : undefined}>
+                      {valuesText(entry)}
+                    </Text>
+                  ),
+                },
+                { title: 'Their words', cell: ({ text }) => text.replaceAll('\n', ' / ') },
+                { title: 'State', cell: stateOf },
+                {
+                  title: 'Change',
+                  cell: (entry) => (
+                    <Button size="compact-sm" variant="subtle" onClick={() => setEditing(entry)}>
+                      Open
+                    </Button>
+                  ),
+                },
+              ]}
+            />
+          )}
+          <Pager total={total} page={page} onChange={setPage} />
+          <Modal opened={Boolean(tracker)} onClose={() => setAdding(undefined)} title="Log an entry" size="lg">
+            <Select
+              label="Tracker"
+              mb="xs"
+              allowDeselect={false}
+              data={trackers.map(({ key, name }) => ({ value: key, label: name }))}
+              value={adding ?? null}
+              onChange={(key) => setAdding(key!)}
+            />
+            {tracker && (
+              <NewEntry
+                key={tracker.key}
+                participant={participant}
+                tracker={tracker}
+                onDone={() => setAdding(undefined)}
+              />
+            )}
+          </Modal>
+          <Modal
+            opened={Boolean(editing)}
+            onClose={() => setEditing(undefined)}
+            title={editing?.tracker.name}
+            size="lg"
+          >
+            {editing && <EntryEditor entry={editing} onDone={() => setEditing(undefined)} />}
+          </Modal>
+        </Stack>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,43 @@
+import { Button, Modal, Stack, Textarea } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useNavigate } from 'react-router';
+import { rpc } from '../app/core.ts';
+import { Problem } from '../components/states.tsx';
+
+export function ProposeButton() {
+  const [opened, { open, close }] = useDisclosure();
+  const [text, setText] = useState('');
+  const navigate = useNavigate();
+  const phrases = text.split('\n').filter((line) => line.trim());
+  const propose = useMutation(
+    rpc.trackers.propose.mutationOptions({
+      onSuccess: (draft) => navigate('/trackers/new', { state: { draft, phrase: phrases[0] } }),
+    }),
+  );
+  return (
+    <>
+      <Button variant="default" onClick={open}>
+        Draft from phrases
+      </Button>
+      <Modal opened={opened} onClose={close} title="Draft a tracker from phrases" size="lg">
+        <Stack>
+          <Textarea
+            label="Example phrases"
+            description="One on each line, as people would text them. You can edit the draft before saving it."
+            placeholder={'Ran 5 km in the park, 7 out of 10\nCycled 20 km with a friend'}
+            rows={6}
+            data-autofocus
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+          />
+          <Problem error={propose.error} />
+          <Button w="fit-content" loading={propose.isPending} onClick={() => propose.mutate({ phrases })}>
+            Draft it
+          </Button>
+        </Stack>
+      </Modal>
+    </>
+  );
+}

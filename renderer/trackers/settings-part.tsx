@@ -1,0 +1,176 @@
+import {
+  Button,
+  Code,
+  Group,
+  Modal,
+  NumberInput,
+  PasswordInput,
+  Select,
+  SimpleGrid,
+  Stack,
+  Text,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { OWNERS } from '../../main/common/roles.ts';
+import type { ModelSettings } from '../../main/common/trackers/model-settings.ts';
+import { keepingRows, rpc } from '../app/core.ts';
+import { Section } from '../components/page.tsx';
+import { Loaded, Problem, showDone } from '../components/states.tsx';
+
+export const order = 30;
+export const roles = OWNERS;
+
+function WhatLeaves({ server }: { server: string }) {
+  const [text, setText] = useState('Two cookies at 12 Mill Road an hour ago, call 020 7946 0958');
+  const query = useQuery(rpc.model.preview.queryOptions({ input: { text: text.trim() || '…' }, ...keepingRows }));
+  return (
+    <>
+      <Text size="sm">
+        For each report, this goes to <b>{server}</b>: the tracker’s fields, the person’s local time, their text and up
+        to five of their own confirmed entries. Phone numbers, addresses and the names that the study knows are taken
+        out first. Other names, and whatever they say about their health, are not.
+      </Text>
+      <TextInput label="Try a text" value={text} onChange={({ target }) => setText(target.value)} />
+      <Loaded query={query}>
+        {({ phrase, messages }) => (
+          <>
+            <Text size="sm">
+              It leaves as <Code>{phrase}</Code>
+            </Text>
+            <Textarea
+              label="The whole request"
+              readOnly
+              rows={8}
+              size="xs"
+              value={messages.map(({ role, content }) => `${role}: ${content}`).join('\n\n')}
+            />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function ModelForm({ saved, onDone }: { saved: ModelSettings; onDone: () => void }) {
+  const [settings, setSettings] = useState(saved);
+  const [key, setKey] = useState('');
+  const [reviewing, setReviewing] = useState(false);
+  const save = useMutation(
+    rpc.model.configure.mutationOptions({
+      onSuccess: () => (showDone('The language model is on.'), onDone()),
+      onError: () => setReviewing(false),
+    }),
+  );
+  const text = (name: 'baseUrl' | 'model' | 'embeddingModel') => ({
+    value: settings[name],
+    onChange: ({ target }: { target: { value: string } }) => setSettings({ ...settings, [name]: target.value }),
+  });
+  const number = (
+    name: 'monthlyCap' | 'inputPrice' | 'outputPrice' | 'timeoutSeconds' | 'maxTokens' | 'temperature',
+  ) => ({
+    min: 0,
+    defaultValue: settings[name] ?? '',
+    onChange: (value: string | number) =>
+      setSettings({ ...settings, [name]: value === '' && name === 'temperature' ? null : Number(value) }),
+  });
+  if (reviewing) {
+    return (
+      <Stack>
+        <WhatLeaves server={settings.baseUrl} />
+        <Group justify="flex-end">
+          <Button variant="default" onClick={() => setReviewing(false)}>
+            Go back
+          </Button>
+          <Button
+            loading={save.isPending}
+            onClick={() => save.mutate({ settings: { ...settings, enabled: true }, key })}
+          >
+            Turn it on
+          </Button>
+        </Group>
+      </Stack>
+    );
+  }
+  return (
+    <form onSubmit={(event) => (event.preventDefault(), setReviewing(true))}>
+      <Stack gap="xs">
+        <TextInput
+          label="Server"
+          description="OpenAI, or any compatible one, such as http://localhost:11434/v1"
+          required
+          {...text('baseUrl')}
+        />
+        <PasswordInput
+          label="Key"
+          description="Kept in this computer’s keychain. Leave it empty to keep the present one, or for a local server."
+          value={key}
+          onChange={({ target }) => setKey(target.value)}
+        />
+        <SimpleGrid cols={2} verticalSpacing="xs">
+          <TextInput label="Model" required {...text('model')} />
+          <TextInput label="Embedding model" placeholder="Built-in measure" {...text('embeddingModel')} />
+          <NumberInput label="Dollars for a million tokens in" {...number('inputPrice')} />
+          <NumberInput label="Dollars for a million tokens out" {...number('outputPrice')} />
+          <NumberInput label="Spending cap (dollars a month)" {...number('monthlyCap')} />
+          <NumberInput label="Timeout (seconds)" {...number('timeoutSeconds')} />
+          <NumberInput label="Longest reply (tokens)" {...number('maxTokens')} />
+          <Select
+            label="The server calls that limit"
+            allowDeselect={false}
+            data={['max_completion_tokens', 'max_tokens']}
+            value={settings.tokenParameter}
+            onChange={(name) => setSettings({ ...settings, tokenParameter: name as 'max_tokens' })}
+          />
+          <NumberInput label="Temperature" placeholder="Not sent" {...number('temperature')} />
+        </SimpleGrid>
+        <Problem error={save.error} />
+        <Button type="submit" w="fit-content">
+          See what would leave this computer
+        </Button>
+      </Stack>
+    </form>
+  );
+}
+
+export function Part() {
+  const [editing, setEditing] = useState(false);
+  const configure = useMutation(rpc.model.configure.mutationOptions());
+  return (
+    <Section
+      title="Language model"
+      description="Without one, the built-in extractor reads people’s texts and nothing leaves this computer."
+    >
+      <Loaded query={useQuery(rpc.model.status.queryOptions())}>
+        {({ settings, spent }) => (
+          <Group justify="space-between">
+            <Text size="sm">
+              {settings.enabled
+                ? `${settings.model} at ${settings.baseUrl} is on. This month: about $${spent.toFixed(2)} of $${settings.monthlyCap}.`
+                : 'It is off.'}
+            </Text>
+            <Group gap="xs">
+              {settings.enabled && (
+                <Button
+                  variant="default"
+                  onClick={() => configure.mutate({ settings: { ...settings, enabled: false } })}
+                >
+                  Turn it off
+                </Button>
+              )}
+              <Button variant="default" onClick={() => setEditing(true)}>
+                {settings.enabled ? 'Change the model' : 'Set up a model'}
+              </Button>
+            </Group>
+            <Modal opened={editing} onClose={() => setEditing(false)} title="Language model" size="lg">
+              <ModelForm saved={settings} onDone={() => setEditing(false)} />
+            </Modal>
+          </Group>
+        )}
+      </Loaded>
+      <Problem error={configure.error} />
+    </Section>
+  );
+}

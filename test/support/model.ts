@@ -1,0 +1,43 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+/**
+ * A stand-in for an OpenAI-compatible server. Set `answer` to a function of the request that gives `{ content }`,
+ * `{ refusal }`, `{ status }` or `{ hang: true }`. Its embeddings count letters. Open it with `using`.
+ */
+export async function loopbackModel() {
+  const model = { requests: [], answer: (_request): object => ({ content: {} }), hasEmbeddings: true };
+  const server = createServer(async (request, response) => {
+    const body = await json(request);
+    const send = (status, value) =>
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+    model.requests.push({ path: request.url, authorization: request.headers.authorization, body });
+    if (request.url.endsWith('/embeddings')) {
+      const letters = (text) =>
+        Array.from('abcdefghijklmnopqrstuvwxyz', (letter) => text.toLowerCase().split(letter).length - 1);
+      const data = body.input.map((text, index) => ({ index, embedding: letters(text) }));
+      return model.hasEmbeddings ? send(200, { data, usage: { prompt_tokens: 1 } }) : send(404, { error: {} });
+    }
+    const { content, refusal = null, status, hang, finish = 'stop' } = model.answer(body);
+    if (hang) return;
+    if (status) return send(status, { error: { message: 'Failed' } });
+    const message = {
+      role: 'assistant',
+      refusal,
+      content: typeof content === 'string' ? content : JSON.stringify(content),
+    };
+    send(200, {
+      choices: [{ index: 0, finish_reason: finish, message }],
+      usage: { prompt_tokens: 1000, completion_tokens: 50 },
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return Object.assign(model, {
+    url: `http://127.0.0.1:${server.address().port}/v1`,
+    [Symbol.dispose]() {
+      server.closeAllConnections();
+      server.close();
+    },
+  });
+}
