@@ -2,7 +2,8 @@ import type { Instant } from '../common/time.ts';
 import type { Acting } from '../rpc/actor.ts';
 import type { Store } from '../store/store.ts';
 
-export type ConsentItem = 'sms';
+/** `collector` is taking part through the phone app, after reading the study's information there. */
+export type ConsentItem = 'sms' | 'collector';
 export type ConsentRecord = { item: ConsentItem; granted: boolean; source: string; at: Instant };
 
 /** 1 where the latest record for `participants p` is a yes, else 0. */

@@ -61,7 +61,11 @@ export function Part({ person }: { person: Participant }) {
               rows={person.consents}
               columns={[
                 { title: 'Recorded', cell: ({ at }) => formatMoment(at) },
-                { title: 'Answer', cell: ({ granted }) => (granted ? 'Agreed to texts' : 'Declined texts') },
+                {
+                  title: 'Answer',
+                  cell: ({ granted, item }) =>
+                    `${granted ? 'Agreed to' : 'Declined'} ${item === 'sms' ? 'texts' : 'the phone app'}`,
+                },
                 { title: 'From', cell: ({ source }) => source },
               ]}
             />
