@@ -87,7 +87,7 @@ export function decisionPoints(
     const known = day < today && at + span <= now && (measure === 'entries' || daily.has(day));
     return {
       available: available === 1,
-      treated: action === 'send',
+      treated: action !== null && action !== 'none',
       probability,
       outcome: !known ? undefined : timed ? scaled(after(at, at + span)) : daily.get(day),
       covariates: {
