@@ -27,6 +27,10 @@ export class CoreProcess {
     this.#start();
   }
 
+  get hasStudy(): boolean {
+    return this.#study !== undefined;
+  }
+
   connect(page: WebContents): void {
     this.#page = page;
     if (this.#state === 'failed') this.#start();

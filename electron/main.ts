@@ -3,6 +3,7 @@ import { app, BrowserWindow, Menu } from 'electron';
 import { CoreProcess } from './core-process.ts';
 import { readRecent, rememberOpenStudy } from './recent.ts';
 import { answerRequests } from './requests.ts';
+import { showTray } from './tray.ts';
 import { openWindow } from './window.ts';
 
 function start(): void {
@@ -19,7 +20,9 @@ function start(): void {
   const showWindow = () => (BrowserWindow.getAllWindows()[0] ?? openWindow()).show();
   app.on('second-instance', showWindow);
   app.on('activate', showWindow);
-  app.on('window-all-closed', () => app.quit());
+  showTray(showWindow);
+  // An open study has messages to send, so closing the window leaves the engine running.
+  app.on('window-all-closed', () => core.hasStudy || app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
     void core.stop().finally(() => app.exit());

@@ -5,6 +5,7 @@ const shell: Shell = {
   chooseFiles: (options) => ipcRenderer.invoke('chooseFiles', options),
   chooseSaveLocation: (options) => ipcRenderer.invoke('chooseSaveLocation', options),
   newDemoFolder: () => ipcRenderer.invoke('newDemoFolder'),
+  openTeamServer: (url) => ipcRenderer.invoke('openTeamServer', url),
   recentStudies: () => ipcRenderer.invoke('recentStudies'),
   droppedFiles: (files) =>
     ipcRenderer.invoke('droppedPaths', files.map((file) => webUtils.getPathForFile(file)).filter(Boolean)),

@@ -4,6 +4,7 @@ import { app, dialog, ipcMain } from 'electron';
 import type { ShellRequests } from '../main/common/shell.ts';
 import type { CoreProcess } from './core-process.ts';
 import { readRecent } from './recent.ts';
+import { openTeamWindow } from './window.ts';
 
 /** Answers the window's requests for files. Every path comes from the user or from Kairos, never from the page. */
 export function answerRequests(core: CoreProcess): void {
@@ -27,6 +28,8 @@ export function answerRequests(core: CoreProcess): void {
       mkdirSync(parent, { recursive: true });
       return (await core.grant([mkdtempSync(join(parent, 'Simulated study '))]))[0]!;
     },
+
+    openTeamServer: async (url) => openTeamWindow(url),
 
     recentStudies: () => core.grant(readRecent().folders),
   };

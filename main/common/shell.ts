@@ -15,6 +15,7 @@ export type ShellRequests = {
   /** An empty folder of Kairos's own for a simulated study. */
   newDemoFolder(): Promise<ChosenFile>;
   recentStudies(): Promise<ChosenFile[]>;
+  openTeamServer(url: string): Promise<void>;
 };
 
 export type Shell = ShellRequests & { droppedFiles(files: File[]): Promise<ChosenFile[]> };

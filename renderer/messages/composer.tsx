@@ -1,16 +1,19 @@
-import { Button, Group, Select, Stack, Text, Textarea } from '@mantine/core';
+import { Button, Group, Select, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { MERGE_FIELDS } from '../../main/common/messages.ts';
 import { MESSAGE_KIND_LABELS, type MessageKind } from '../../main/common/protocol/phases.ts';
+import { RESEARCHERS } from '../../main/common/roles.ts';
 import { countOfPeople } from '../../main/common/words.ts';
 import { api, rpc } from '../app/core.ts';
+import { useIsOneOf } from '../app/slots.ts';
 import { ConfirmButton } from '../components/confirm.tsx';
 import { optionsFrom } from '../components/format.ts';
 import { useJob } from '../components/job.tsx';
 import { showDone } from '../components/states.tsx';
 import { isEveryone, useFilterInPath } from '../participants/filter-path.ts';
 import { Preview } from './preview.tsx';
+import { TestText } from './test-text.tsx';
 
 const KIND_HINTS: Record<MessageKind, string> = {
   logistics: 'Practical: reminders, thanks, arrangements.',
@@ -27,14 +30,20 @@ export function Composer({ onSent }: { onSent: () => void }) {
     to: isEveryone(filter) ? 'everyone' : 'chosen',
     kind: 'logistics' as MessageKind,
     text: '',
+    message: null as string | null,
+    time: '',
+    date: '',
   });
+  const library = useQuery(rpc.protocol.get.queryOptions()).data?.protocol.messaging.library ?? [];
+  const isConnected = Boolean(useQuery(rpc.sending.status.queryOptions()).data?.sender);
+  const mayTest = useIsOneOf(RESEARCHERS) && isConnected;
   // One id for one preview, so that sending twice reaches nobody twice.
   const [batchId, setBatchId] = useState('');
   const textBox = useRef<HTMLTextAreaElement>(null);
   const preview = useJob(api.nudges.preview, () => setBatchId(crypto.randomUUID()));
   const send = useJob(api.nudges.send, ({ recipients }) => {
     showDone(`Queued for ${countOfPeople(recipients)}.`);
-    change({ text: '' });
+    change({ text: '', message: null });
     onSent();
   });
 
@@ -50,7 +59,12 @@ export function Composer({ onSent }: { onSent: () => void }) {
     change({ text: box.value });
   }
 
-  const { to, kind, text } = draft;
+  const { to, time, date } = draft;
+  const saved = library.find(({ key }) => key === draft.message);
+  const kind = saved?.kind ?? draft.kind;
+  const text = saved?.variants[0]!.text ?? draft.text;
+  const at = time ? { time, date: date || undefined } : undefined;
+  const example = preview.data?.people.find(({ outcome }) => outcome !== 'excluded')?.text;
   const audience = to.startsWith(SEGMENT)
     ? { segment: to.slice(SEGMENT.length) }
     : { filter: to === 'chosen' ? filter : {} };
@@ -81,10 +95,41 @@ export function Composer({ onSent }: { onSent: () => void }) {
           w={300}
           data={optionsFrom(MESSAGE_KIND_LABELS)}
           value={kind}
+          disabled={Boolean(saved)}
           onChange={(next) => change({ kind: next! })}
         />
+        <Select
+          label="From the library"
+          description="Sent in each person’s language."
+          placeholder="Write my own"
+          w={300}
+          clearable
+          clearButtonProps={{ 'aria-label': 'Write my own' }}
+          data={library.map(({ key, name }) => ({ value: key, label: name }))}
+          value={draft.message}
+          onChange={(message) => change({ message })}
+        />
+        <TextInput
+          type="time"
+          label="At their local time"
+          description="Leave it empty to send now."
+          w={300}
+          value={time}
+          onChange={({ target }) => change({ time: target.value })}
+        />
+        {time && (
+          <TextInput
+            type="date"
+            label="On"
+            description="Leave it empty for the next such time."
+            w={300}
+            value={date}
+            onChange={({ target }) => change({ date: target.value })}
+          />
+        )}
       </Group>
       <Textarea
+        readOnly={Boolean(saved)}
         ref={textBox}
         label="Message"
         placeholder="Hi {{first_name|there}}, how is your week going?"
@@ -98,7 +143,13 @@ export function Composer({ onSent }: { onSent: () => void }) {
           Insert:
         </Text>
         {Object.entries(MERGE_FIELDS).map(([field, label]) => (
-          <Button key={field} variant="default" size="compact-xs" onClick={() => insert(field)}>
+          <Button
+            key={field}
+            variant="default"
+            size="compact-xs"
+            disabled={Boolean(saved)}
+            onClick={() => insert(field)}
+          >
             {label}
           </Button>
         ))}
@@ -107,7 +158,7 @@ export function Composer({ onSent }: { onSent: () => void }) {
           variant={preview.data ? 'default' : 'filled'}
           disabled={!text.trim()}
           loading={preview.isPending}
-          onClick={() => preview.mutate({ audience, text, kind })}
+          onClick={() => preview.mutate({ audience, text, kind, message: saved?.key, at })}
         >
           Preview
         </Button>
@@ -133,6 +184,7 @@ export function Composer({ onSent }: { onSent: () => void }) {
           )}
         </Preview>
       )}
+      {mayTest && example && <TestText text={example} />}
     </Stack>
   );
 }

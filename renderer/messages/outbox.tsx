@@ -2,8 +2,10 @@ import { Badge, Button, Group, Select, Stack } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { MESSAGE_STATE_LABELS, type MessageState } from '../../main/common/messages.ts';
+import { RESEARCHERS } from '../../main/common/roles.ts';
 import { formatCount } from '../../main/common/words.ts';
 import { rpc } from '../app/core.ts';
+import { useIsOneOf } from '../app/slots.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { formatMoment, optionsFrom } from '../components/format.ts';
 import { Section } from '../components/page.tsx';
@@ -13,6 +15,13 @@ import { MessageList, STATE_COLOURS } from './message-list.tsx';
 function RecentNudges() {
   const { data: batches = [] } = useQuery(rpc.nudges.batches.queryOptions());
   const cancel = useMutation(rpc.nudges.cancel.mutationOptions({ onError: showProblem }));
+  const pause = useMutation(rpc.nudges.pause.mutationOptions({ onError: showProblem }));
+  const resume = useMutation(rpc.nudges.resume.mutationOptions({ onError: showProblem }));
+  const actions = [
+    { label: 'Pause', action: pause, states: ['queued', 'scheduled'] },
+    { label: 'Resume', action: resume, states: ['paused'] },
+    { label: 'Cancel the rest', action: cancel, states: ['queued', 'scheduled', 'paused'] },
+  ];
   if (batches.length === 0) return null;
   return (
     <Section title="Recent nudges">
@@ -31,11 +40,18 @@ function RecentNudges() {
                     {MESSAGE_STATE_LABELS[state]}: {formatCount(count)}
                   </Badge>
                 ))}
-                {states.some(({ state }) => state === 'queued') && (
-                  <Button variant="default" size="compact-xs" onClick={() => cancel.mutate({ batchId: id })}>
-                    Cancel the rest
-                  </Button>
-                )}
+                {actions
+                  .filter((offer) => states.some(({ state }) => offer.states.includes(state)))
+                  .map(({ label, action }) => (
+                    <Button
+                      key={label}
+                      variant="default"
+                      size="compact-xs"
+                      onClick={() => action.mutate({ batchId: id })}
+                    >
+                      {label}
+                    </Button>
+                  ))}
               </Group>
             ),
           },
@@ -49,7 +65,7 @@ export function Outbox() {
   const [state, setState] = useState<MessageState | null>(null);
   return (
     <Stack>
-      <RecentNudges />
+      {useIsOneOf(RESEARCHERS) && <RecentNudges />}
       <Section
         title="All messages"
         actions={

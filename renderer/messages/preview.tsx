@@ -1,6 +1,6 @@
-import { Badge, Group, SegmentedControl } from '@mantine/core';
+import { Badge, Group, SegmentedControl, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { countOfPeople, formatCount } from '../../main/common/words.ts';
+import { countOf, countOfPeople, formatCount, formatMinutes } from '../../main/common/words.ts';
 import type { BulkRow } from '../../main/nudges/bulk.ts';
 import type { api, JobResult } from '../app/core.ts';
 import { DataTable, Pager } from '../components/data-table.tsx';
@@ -12,14 +12,14 @@ const SHOWN = 10;
 
 function whatHappens({ outcome, reason, at = '' }: BulkRow): string | undefined {
   if (outcome === 'wait')
-    return `Waits for quiet hours to end: ${formatDate(at.slice(0, 10))}, ${at.slice(11, 16)} their time`;
+    return `Waits until ${formatDate(at.slice(0, 10))}, ${at.slice(11, 16)} their time (${reason?.toLowerCase()})`;
   return outcome === 'send' ? 'Goes now' : `Excluded: ${reason}`;
 }
 
 export function Preview({ preview, children }: { preview: JobResult<typeof api.nudges.preview>; children: ReactNode }) {
   const [outcome, setOutcome] = useState('all');
   const [page, setPage] = useState(1);
-  const { recipients, waiting, excluded, reasons, people } = preview;
+  const { recipients, waiting, excluded, reasons, people, segments, unicode, cost, seconds } = preview;
   const rows = people.filter((row) => outcome === 'all' || row.outcome === outcome);
   const groups = [
     { value: 'all', label: `All (${formatCount(people.length)})` },
@@ -29,6 +29,11 @@ export function Preview({ preview, children }: { preview: JobResult<typeof api.n
   ];
   return (
     <Section title={`This would reach ${countOfPeople(recipients)}`} actions={children}>
+      <Text size="sm">
+        {countOf(segments, 'SMS segment')}, costing about ${cost.toFixed(2)} and taking{' '}
+        {seconds < 60 ? 'under a minute' : formatMinutes(seconds / 60)} at the sender’s rate.
+        {unicode > 0 && ` An emoji, a curly quote or the like shortens the segments of ${countOf(unicode, 'text')}.`}
+      </Text>
       <Group gap="xs">
         <SegmentedControl
           aria-label="Who is shown"
@@ -51,6 +56,7 @@ export function Preview({ preview, children }: { preview: JobResult<typeof api.n
           columns={[
             { title: 'Participant', cell: ({ participant }) => participant, width: 120 },
             { title: 'Their text', cell: (row) => row.outcome !== 'excluded' && row.text },
+            { title: 'Segments', cell: (row) => row.segments, width: 90 },
             { title: 'What happens', cell: whatHappens },
           ]}
         />

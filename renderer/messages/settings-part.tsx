@@ -1,14 +1,17 @@
-import { Button, Group, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Group, List, PasswordInput, Stack, Text, TextInput } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { OWNERS } from '../../main/common/roles.ts';
 import { rpc } from '../app/core.ts';
 import { ConfirmButton } from '../components/confirm.tsx';
 import { Section } from '../components/page.tsx';
 import { Loaded, Problem, showDone } from '../components/states.tsx';
+import { TestText } from './test-text.tsx';
 
+export const roles = OWNERS;
 export const order = 10;
 
-const NO_ACCOUNT = { accountSid: '', authToken: '', sender: '' };
+const NO_ACCOUNT = { accountSid: '', authToken: '', sender: '', numbers: '' };
 
 function ConnectForm({ replacing }: { replacing: boolean }) {
   const [account, setAccount] = useState(NO_ACCOUNT);
@@ -23,7 +26,12 @@ function ConnectForm({ replacing }: { replacing: boolean }) {
     onChange: ({ target }: { target: { value: string } }) => setAccount({ ...account, [name]: target.value }),
   });
   return (
-    <form onSubmit={(event) => (event.preventDefault(), connect.mutate(account))}>
+    <form
+      onSubmit={(event) => (
+        event.preventDefault(),
+        connect.mutate({ ...account, numbers: account.numbers.match(/\+\d+/g) ?? [] })
+      )}
+    >
       <Stack maw={480} gap="xs">
         <TextInput label="Account SID" {...field('accountSid')} />
         <PasswordInput
@@ -31,7 +39,18 @@ function ConnectForm({ replacing }: { replacing: boolean }) {
           description="Kept in this computer’s keychain, never in the study."
           {...field('authToken')}
         />
-        <TextInput label="Sender" description="Your Twilio number, or a Messaging Service SID." {...field('sender')} />
+        <TextInput
+          label="Sender"
+          description="Your Twilio number, or a Messaging Service SID. Only a service can send while this computer sleeps."
+          {...field('sender')}
+        />
+        {account.sender.startsWith('MG') && (
+          <TextInput
+            label="Numbers of the service"
+            description="Such as +15005550006, with commas between them."
+            {...field('numbers')}
+          />
+        )}
         <Problem error={connect.error} />
         <Button type="submit" variant="default" w="fit-content" loading={connect.isPending}>
           {replacing ? 'Check and replace the account' : 'Check and connect'}
@@ -67,8 +86,8 @@ export function Part() {
                   question={live ? 'Go back to practice?' : 'Go live?'}
                   explanation={
                     live
-                      ? 'Texts that are still waiting are cancelled.'
-                      : 'From now on, new messages are texted to people who have agreed. Practice messages are never sent.'
+                      ? 'Texts that are still waiting, here or at Twilio, are cancelled.'
+                      : 'From now on, new messages are texted to people who have agreed, starting with the welcome to each of them. Practice messages are never sent.'
                   }
                   confirm={live ? 'Yes, go back to practice' : 'Yes, go live'}
                   onConfirm={() => setLive.mutate({ live: !live })}
@@ -77,7 +96,19 @@ export function Part() {
                 </ConfirmButton>
               </Group>
               <Problem error={setLive.error} />
+              <List type="ordered" size="sm">
+                <List.Item>
+                  In the Twilio console, buy a number, register it for texting and add it to a Messaging Service that
+                  keeps incoming messages.
+                </List.Item>
+                <List.Item>Connect the account here, and make a round trip to your own phone.</List.Item>
+                <List.Item>
+                  Set the staffed hours, crisis line and person on call in the protocol, and rehearse it under Messages.
+                </List.Item>
+                <List.Item>Go live.</List.Item>
+              </List>
               {!fromEnvironment && <ConnectForm replacing={Boolean(sender)} />}
+              {sender && <TestText />}
             </>
           )
         }

@@ -155,7 +155,10 @@ async function nudge(app, twilio) {
   await previewNudge(app, 'Hello {{first_name}}');
   await button('Send by text').click();
   await button('Send the texts').click();
-  await see.poll(() => twilio.messages.map(({ To, Body }) => [To, Body])).toEqual([['+15005550101', 'Hello Alder']]);
+  const texts = () => twilio.messages.map(({ To, Body }) => `${To} ${Body}`).sort();
+  await see
+    .poll(texts)
+    .toEqual(['+15005550101 Hello Alder', see.stringMatching(/^\+15005550101 Welcome to .* call 988/)]);
   see(twilio.violations).toEqual([]);
 }
 

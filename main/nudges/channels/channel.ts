@@ -16,6 +16,7 @@ export type ProviderText = {
   id: string;
   from: string | null;
   to: string;
+  sentAt: Instant;
   body: string;
   createdAt: Instant;
   status: 'scheduled' | 'under-way' | 'delivered' | 'cancelled' | 'failed' | 'received';

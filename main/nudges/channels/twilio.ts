@@ -64,11 +64,22 @@ const STATUSES: Partial<Record<MessageInstance['status'], ProviderText['status']
   undelivered: 'failed',
 };
 
-function toText({ sid, from, to, body, dateCreated, direction, status, errorCode }: MessageInstance): ProviderText {
+function toText({
+  sid,
+  from,
+  to,
+  dateSent,
+  body,
+  dateCreated,
+  direction,
+  status,
+  errorCode,
+}: MessageInstance): ProviderText {
   const known = direction === 'inbound' ? 'received' : (STATUSES[status] ?? 'under-way');
   const failure = known === 'failed' ? failureOfCode(errorCode ?? 30008) : undefined;
   return {
     id: sid,
+    sentAt: Number(dateSent ?? dateCreated),
     from,
     to,
     body: body ?? '',

@@ -1,0 +1,30 @@
+import { app, Menu, nativeImage, Tray } from 'electron';
+
+const SIZE = 32;
+
+/** A ring around a dot, drawn here so that the shell needs no image file. */
+function trayImage() {
+  const pixels = Buffer.alloc(SIZE * SIZE * 4);
+  for (let index = 0; index < SIZE * SIZE; index++) {
+    const distance = Math.hypot((index % SIZE) - SIZE / 2 + 0.5, Math.floor(index / SIZE) - SIZE / 2 + 0.5);
+    if (distance < 5 || (distance > 10 && distance < 14)) pixels.set([245, 110, 76, 255], index * 4);
+  }
+  const image = nativeImage.createFromBitmap(pixels, { width: SIZE, height: SIZE, scaleFactor: 2 });
+  image.setTemplateImage(true);
+  return image;
+}
+
+let tray: Tray | undefined;
+
+/** Keeps Kairos within reach while the engine runs with no window. */
+export function showTray(showWindow: () => void): void {
+  tray = new Tray(trayImage());
+  tray.setToolTip('Kairos is sending messages and reading replies');
+  tray.setContextMenu(
+    Menu.buildFromTemplate([
+      { label: 'Open Kairos', click: showWindow },
+      { label: 'Quit, and stop reading replies', click: () => app.quit() },
+    ]),
+  );
+  tray.on('click', showWindow);
+}

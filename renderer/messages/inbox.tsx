@@ -1,0 +1,157 @@
+import { Alert, Badge, Button, Grid, Group, NavLink, Stack, Switch, Text } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useSearchParams } from 'react-router';
+import { keepingRows, rpc } from '../app/core.ts';
+import { DataTable, pageOf, Pager } from '../components/data-table.tsx';
+import { formatMoment } from '../components/format.ts';
+import { Page, Section } from '../components/page.tsx';
+import { PersonPicker } from '../components/pickers.tsx';
+import { Empty, Loaded, showProblem } from '../components/states.tsx';
+import { Halted } from './halted.tsx';
+import { Thread } from './thread.tsx';
+
+function SafetyAlerts({ onOpen }: { onOpen: (participant: string) => void }) {
+  const { data: alerts = [] } = useQuery(rpc.inbox.alerts.queryOptions());
+  const answer = useMutation(rpc.inbox.acknowledge.mutationOptions({ onError: showProblem }));
+  return alerts.map(({ id, participant, phone, body, at, pages, acknowledgedBy }) => (
+    <Alert key={id} color="red" title={`Safety alert: ${participant ?? phone}, ${formatMoment(at)}`}>
+      <Text size="sm" fw={600}>
+        “{body}”
+      </Text>
+      <Text size="sm">
+        {acknowledgedBy
+          ? `${acknowledgedBy} has acknowledged this.`
+          : pages > 0
+            ? 'The person on call is texted until someone acknowledges this.'
+            : 'Nobody on call has been texted.'}{' '}
+        {participant && 'Automatic messages to them are paused.'}
+      </Text>
+      <Group gap="xs" mt="xs">
+        {!acknowledgedBy && (
+          <Button size="xs" onClick={() => answer.mutate({ id })}>
+            I am dealing with this
+          </Button>
+        )}
+        {participant && (
+          <Button size="xs" variant="default" onClick={() => onOpen(participant)}>
+            Open the conversation
+          </Button>
+        )}
+        {acknowledgedBy && (
+          <Button size="xs" variant="default" onClick={() => answer.mutate({ id, close: true })}>
+            {participant ? 'Close and resume messages' : 'Close the alert'}
+          </Button>
+        )}
+      </Group>
+    </Alert>
+  ));
+}
+
+function UnknownSenders() {
+  const { data: texts = [] } = useQuery(rpc.inbox.unknown.queryOptions());
+  const assign = useMutation(rpc.inbox.assign.mutationOptions({ onError: showProblem }));
+  if (texts.length === 0) return null;
+  return (
+    <Section
+      title="Who wrote these?"
+      description="They came from a number that is nobody’s, or that several people share."
+    >
+      <DataTable
+        label="Unknown senders"
+        rows={texts}
+        columns={[
+          { title: 'When', cell: ({ at }) => formatMoment(at), width: 170 },
+          { title: 'From', cell: ({ phone }) => phone, width: 140 },
+          { title: 'Text', cell: ({ body }) => body },
+          {
+            title: 'File it under',
+            cell: ({ id, candidates }) => (
+              <Group gap={6}>
+                {candidates.map((person) => (
+                  <Button
+                    key={person.id}
+                    size="xs"
+                    variant="default"
+                    onClick={() => assign.mutate({ id, participant: person.id })}
+                  >
+                    {person.name ?? person.id}
+                  </Button>
+                ))}
+                {candidates.length === 0 && (
+                  <PersonPicker
+                    key={id}
+                    label={undefined}
+                    aria-label="Who wrote it"
+                    size="xs"
+                    value={null}
+                    onChange={(participant) => participant && assign.mutate({ id, participant })}
+                  />
+                )}
+                <Button size="xs" variant="subtle" onClick={() => assign.mutate({ id })}>
+                  Set aside
+                </Button>
+              </Group>
+            ),
+          },
+        ]}
+      />
+    </Section>
+  );
+}
+
+export default function Inbox() {
+  const [search, setSearch] = useSearchParams();
+  const chosen = search.get('person');
+  const open = (person: string | null) => setSearch(person ? { person } : {});
+  const [unread, setUnread] = useState(false);
+  const [page, setPage] = useState(1);
+  const conversations = useQuery(rpc.inbox.list.queryOptions({ input: { unread, ...pageOf(page) }, ...keepingRows }));
+  const counts = useQuery(rpc.inbox.counts.queryOptions()).data;
+  return (
+    <Page title="Inbox" description="What participants write to the study’s number.">
+      <SafetyAlerts onOpen={open} />
+      <Halted />
+      <UnknownSenders />
+      <Grid>
+        <Grid.Col span={{ base: 12, sm: 4 }}>
+          <Stack gap="xs">
+            <PersonPicker label="Find a person" value={null} onChange={open} />
+            <Switch
+              label={`Unread only (${counts?.unread ?? 0})`}
+              checked={unread}
+              onChange={({ target }) => (setUnread(target.checked), setPage(1))}
+            />
+            <Loaded query={conversations}>
+              {({ rows, total }) => (
+                <div>
+                  {total === 0 && <Empty title={unread ? 'Nothing unread' : 'Nobody has written yet'} />}
+                  {rows.map((row) => (
+                    <NavLink
+                      key={row.participant}
+                      component="button"
+                      active={row.participant === chosen}
+                      noWrap
+                      label={row.name ?? row.participant}
+                      description={
+                        <Text component="span" size="xs" c="var(--mantine-color-text)">
+                          {row.last}
+                        </Text>
+                      }
+                      rightSection={row.unread > 0 && <Badge>{row.unread} new</Badge>}
+                      onClick={() => open(row.participant)}
+                    />
+                  ))}
+                  <Pager total={total} page={page} onChange={setPage} />
+                </div>
+              )}
+            </Loaded>
+          </Stack>
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, sm: 8 }}>
+          {chosen ? <Thread key={chosen} participant={chosen} /> : <Empty title="Choose a conversation" />}
+        </Grid.Col>
+      </Grid>
+    </Page>
+  );
+}

@@ -1,0 +1,128 @@
+import {
+  Button,
+  CloseButton,
+  Group,
+  MultiSelect,
+  NumberInput,
+  Select,
+  SimpleGrid,
+  Switch,
+  TextInput,
+} from '@mantine/core';
+import type { Protocol } from '../../main/common/protocol/protocol.ts';
+import type { Rule } from '../../main/common/protocol/rules.ts';
+import { CONDITIONS, PartFields, TRIGGERS } from './rule-parts.tsx';
+
+/** No key of the library has a space in it. */
+const FLAG = 'a flag';
+
+export function RuleForm({
+  rule,
+  protocol,
+  onChange,
+}: {
+  rule: Rule;
+  protocol: Protocol;
+  onChange: (rule: Rule) => void;
+}) {
+  const set = (part: Partial<Rule>) => onChange({ ...rule, ...part });
+  const { conditions } = rule;
+  const number = (
+    label: string,
+    key: 'priority' | 'coolDownHours' | 'expiresMinutes' | 'maxPerDay' | 'maxInAll',
+    empty: 0 | null,
+  ) => (
+    <NumberInput
+      label={label}
+      placeholder="None"
+      min={0}
+      value={rule[key] || ''}
+      onChange={(next) => set({ [key]: next === '' ? empty : Number(next) })}
+    />
+  );
+  return (
+    <>
+      <Group align="flex-end">
+        <TextInput
+          label="Name"
+          required
+          data-autofocus
+          w={290}
+          value={rule.name}
+          onChange={({ target }) => set({ name: target.value })}
+        />
+        <Select
+          label="Action"
+          required
+          w={290}
+          data={[
+            ...protocol.messaging.library.map(({ key, name }) => ({ value: key, label: `Send "${name}"` })),
+            { value: FLAG, label: 'Flag them for a coach' },
+          ]}
+          value={(rule.message ?? FLAG) || null}
+          onChange={(next) => set({ message: next === FLAG ? null : next })}
+        />
+        <Switch label="On" mb={8} checked={rule.enabled} onChange={({ target }) => set({ enabled: target.checked })} />
+      </Group>
+      <PartFields
+        label="When"
+        choices={TRIGGERS}
+        part={rule.when}
+        protocol={protocol}
+        onChange={(when) => set({ when })}
+      />
+      {conditions.map((condition, index) => (
+        <Group key={index} align="flex-end" wrap="nowrap">
+          <PartFields
+            label={index ? 'And if' : 'Only if'}
+            choices={CONDITIONS}
+            part={condition}
+            protocol={protocol}
+            onChange={(next) => set({ conditions: conditions.with(index, next) })}
+          />
+          <CloseButton
+            mb={4}
+            aria-label={`Remove condition ${index + 1}`}
+            onClick={() => set({ conditions: conditions.toSpliced(index, 1) })}
+          />
+        </Group>
+      ))}
+      <Button
+        variant="default"
+        size="xs"
+        w="fit-content"
+        onClick={() => set({ conditions: [...conditions, { type: 'no-recent-entry', minutes: 60 }] })}
+      >
+        Add a condition
+      </Button>
+      <SimpleGrid cols={{ base: 2, sm: 4 }} style={{ alignItems: 'end' }}>
+        <NumberInput
+          label="Randomise (% chance)"
+          placeholder="Always"
+          min={0}
+          max={100}
+          value={rule.probability === null ? '' : Number((rule.probability * 100).toFixed(4))}
+          onChange={(next) => set({ probability: next === '' ? null : Number(next) / 100 })}
+        />
+        {number('Priority (1 to 10)', 'priority', 0)}
+        {number('Cool-down (hours)', 'coolDownHours', 0)}
+        {number('May be late by (minutes)', 'expiresMinutes', 0)}
+        {number('Most in a day', 'maxPerDay', null)}
+        {number('Most in all', 'maxInAll', null)}
+        <TextInput
+          type="date"
+          label="Not before"
+          value={rule.startsOn ?? ''}
+          onChange={({ target }) => set({ startsOn: target.value || null })}
+        />
+        <MultiSelect
+          label="Phases"
+          placeholder={rule.phases.length ? '' : 'All'}
+          data={protocol.phases.map(({ key, name }) => ({ value: key, label: name }))}
+          value={rule.phases}
+          onChange={(phases) => set({ phases })}
+        />
+      </SimpleGrid>
+    </>
+  );
+}

@@ -1,0 +1,185 @@
+import { Badge, Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { LibraryMessage, MessagingSettings } from '../../main/common/protocol/messaging.ts';
+import { MESSAGE_KIND_LABELS } from '../../main/common/protocol/phases.ts';
+import type { Protocol } from '../../main/common/protocol/protocol.ts';
+import { describeRule } from '../../main/common/protocol/rule-sentences.ts';
+import { Rule } from '../../main/common/protocol/rules.ts';
+import { countOf, keyFrom } from '../../main/common/words.ts';
+import { api, rpc } from '../app/core.ts';
+import { ConfirmButton } from '../components/confirm.tsx';
+import { DataTable } from '../components/data-table.tsx';
+import { useJob } from '../components/job.tsx';
+import { Section } from '../components/page.tsx';
+import { Empty, Loaded, showDone } from '../components/states.tsx';
+import { MessageForm } from './message-form.tsx';
+import { RuleForm } from './rule-form.tsx';
+
+type List = 'rules' | 'library';
+type Item = Rule | LibraryMessage;
+
+const WORDS = {
+  rules: {
+    title: 'Rules',
+    one: 'rule',
+    description:
+      'Where two fire together, the one with the higher priority sends. Each change is a new version of the protocol.',
+  },
+  library: {
+    title: 'Library',
+    one: 'message',
+    description: 'The messages that rules and nudges send, each with its wordings and languages.',
+  },
+};
+
+function blank(list: List): Item {
+  const names = { key: 'new', name: 'New' };
+  const item =
+    list === 'rules'
+      ? Rule.parse({ ...names, when: { type: 'daily', time: '18:00' }, message: null })
+      : { ...names, kind: 'logistics' as const, variants: [{ language: '', text: '' }] };
+  return { ...item, key: '', name: '', ...(list === 'rules' && { message: '' }) };
+}
+
+/** Never one that an earlier version used, since decisions and messages are filed under it. */
+const newKey = (name: string, version: number) =>
+  `${keyFrom(name).replaceAll('_', '-').slice(0, 40) || 'item'}-${version + 1}`;
+
+/** A language of one's own is an attribute, which the first translation adds. */
+function withLanguageAttribute(protocol: Protocol): Protocol {
+  const translated = protocol.messaging.library.some(({ variants }) => variants.some(({ language }) => language));
+  if (!translated || protocol.attributes.some(({ key }) => key === 'language')) return protocol;
+  return { ...protocol, attributes: [...protocol.attributes, { key: 'language', name: 'Language', type: 'text' }] };
+}
+
+function Editor({ list, protocol, version }: { list: List; protocol: Protocol; version: number }) {
+  const [draft, setDraft] = useState<Item>();
+  const save = useJob(api.protocol.save, () => (setDraft(undefined), showDone('Saved.')));
+  const { title, one, description } = WORDS[list];
+  const items: Item[] = protocol.messaging[list];
+  const commit = (next: Item[], note: string) => {
+    const messaging = { ...protocol.messaging, [list]: next } as MessagingSettings;
+    save.mutate({ protocol: withLanguageAttribute({ ...protocol, messaging }), note, basedOn: version });
+  };
+  const edit = (item: Item) => (save.reset(), setDraft(item));
+  const submit = (item: Item) =>
+    item.key
+      ? commit(
+          items.map((other) => (other.key === item.key ? item : other)),
+          `Changed the ${one} "${item.name}"`,
+        )
+      : commit([...items, { ...item, key: newKey(item.name, version) }], `Added the ${one} "${item.name}"`);
+
+  return (
+    <Section
+      title={title}
+      description={description}
+      actions={<Button onClick={() => edit(blank(list))}>Add a {one}</Button>}
+    >
+      {!draft && save.status}
+      {items.length === 0 ? (
+        <Empty title={`No ${one}s yet`} />
+      ) : (
+        <DataTable
+          label={title}
+          rows={items}
+          columns={[
+            {
+              title: 'Name',
+              width: 190,
+              cell: (item) => (
+                <>
+                  {item.name} {'when' in item && !item.enabled && <Badge color="gray">Off</Badge>}
+                </>
+              ),
+            },
+            {
+              title: list === 'rules' ? 'What it does' : 'Text',
+              cell: (item) => ('when' in item ? describeRule(item, protocol) : item.variants[0]!.text),
+            },
+            {
+              title: list === 'rules' ? 'Priority' : 'Kind',
+              width: list === 'rules' ? 80 : 190,
+              cell: (item) =>
+                'when' in item
+                  ? item.priority
+                  : `${MESSAGE_KIND_LABELS[item.kind]}, ${countOf(item.variants.length, 'wording')}`,
+            },
+            {
+              title: 'Change',
+              width: 160,
+              cell: (item) => (
+                <Group gap={6} wrap="nowrap">
+                  <Button
+                    variant="default"
+                    size="compact-xs"
+                    aria-label={`Edit ${item.name}`}
+                    onClick={() => edit(item)}
+                  >
+                    Edit
+                  </Button>
+                  <ConfirmButton
+                    variant="default"
+                    size="compact-xs"
+                    danger
+                    aria-label={`Remove ${item.name}`}
+                    question={`Remove "${item.name}"?`}
+                    explanation={
+                      list === 'rules'
+                        ? 'What it has queued is cancelled, here and at Twilio.'
+                        : 'A message that a rule sends cannot be removed.'
+                    }
+                    confirm="Remove it"
+                    onConfirm={() =>
+                      commit(
+                        items.filter(({ key }) => key !== item.key),
+                        `Removed the ${one} "${item.name}"`,
+                      )
+                    }
+                  >
+                    Remove
+                  </ConfirmButton>
+                </Group>
+              ),
+            },
+          ]}
+        />
+      )}
+      <Modal
+        opened={Boolean(draft)}
+        onClose={() => setDraft(undefined)}
+        title={`${draft?.key ? 'Edit the' : 'Add a'} ${one}`}
+        size="xl"
+        closeButtonProps={{ 'aria-label': 'Close' }}
+      >
+        {draft && (
+          <form onSubmit={(event) => (event.preventDefault(), submit(draft))}>
+            <Stack>
+              {'when' in draft ? (
+                <RuleForm rule={draft} protocol={protocol} onChange={setDraft} />
+              ) : (
+                <MessageForm message={draft} protocol={protocol} onChange={setDraft} />
+              )}
+              {'when' in draft && draft.message !== '' && (
+                <Text fw={500} role="status">
+                  {describeRule(draft, protocol)}
+                </Text>
+              )}
+              {save.status}
+              <Button type="submit" w="fit-content" loading={save.isPending}>
+                Save the {one}
+              </Button>
+            </Stack>
+          </form>
+        )}
+      </Modal>
+    </Section>
+  );
+}
+
+export const Schedule = ({ list }: { list: List }) => (
+  <Loaded query={useQuery(rpc.protocol.get.queryOptions())}>
+    {({ protocol, version }) => <Editor list={list} protocol={protocol} version={version} />}
+  </Loaded>
+);
