@@ -3,6 +3,7 @@ import { DATA_KINDS } from '../measures.ts';
 import { Key, Zone } from '../schemas.ts';
 import { Attribute } from './attributes.ts';
 import { ForecastSettings } from './forecasts.ts';
+import { messagingProblem } from './messaging-problems.ts';
 import { MessagingSettings } from './messaging.ts';
 import { MESSAGE_KINDS, MessageKind, Phase, phaseProblem } from './phases.ts';
 import { TrackingSettings } from './tracking.ts';
@@ -67,6 +68,6 @@ function protocolProblem({ phases, arms, attributes, allocation }: Protocol): st
 }
 
 export const Protocol = Fields.superRefine((protocol, context) => {
-  const problem = protocolProblem(protocol);
+  const problem = protocolProblem(protocol) ?? messagingProblem(protocol);
   if (problem) context.addIssue(problem);
 });
