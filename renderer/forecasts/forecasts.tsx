@@ -1,5 +1,6 @@
 import { Tabs } from '@mantine/core';
 import { ANALYSTS, RESEARCHERS, STAFF } from '../../main/common/roles.ts';
+import { keyFrom } from '../../main/common/words.ts';
 import { useAllowed } from '../app/slots.ts';
 import { Page } from '../components/page.tsx';
 import { Accuracy } from './accuracy.tsx';
@@ -19,16 +20,16 @@ export default function Forecasts() {
   const tabs = useAllowed(TABS);
   return (
     <Page title="Forecasts" description="When each person’s next event will come, and how far that can be trusted.">
-      <Tabs defaultValue={tabs[0]!.title} keepMounted={false}>
+      <Tabs defaultValue={keyFrom(tabs[0]!.title)} keepMounted={false}>
         <Tabs.List mb="md">
           {tabs.map(({ title }) => (
-            <Tabs.Tab key={title} value={title}>
+            <Tabs.Tab key={title} value={keyFrom(title)}>
               {title}
             </Tabs.Tab>
           ))}
         </Tabs.List>
         {tabs.map(({ title, Panel, keepMounted }) => (
-          <Tabs.Panel key={title} value={title} keepMounted={keepMounted}>
+          <Tabs.Panel key={title} value={keyFrom(title)} keepMounted={keepMounted}>
             <Panel />
           </Tabs.Panel>
         ))}

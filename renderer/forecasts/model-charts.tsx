@@ -53,6 +53,7 @@ export function ModelErrors({ mae, note = '' }: { mae: Errors; note?: string }) 
           <Bar dataKey="error" radius={3} maxBarSize={30} isAnimationActive={false}>
             <LabelList
               position="right"
+              fill="var(--mantine-color-text)"
               formatter={(minutes) => formatMinutes(Number(minutes)).replaceAll(' ', '\u00a0')}
             />
           </Bar>

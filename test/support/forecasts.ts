@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { drawInteger, seededRandom } from '../../main/common/random.ts';
 import { DAY, MINUTE } from '../../main/common/time.ts';
 import { intervalsOf, occasionsOf } from '../../main/forecasts/intervals.ts';
 import { EPOCHS_PER_CHECK, PATIENCE } from '../../main/forecasts/networks/descent.ts';
 import { lstm } from '../../main/forecasts/networks/lstm.ts';
+import { sharedPath } from './scratch.ts';
 
 const FIRST_DAY = Date.parse('2024-01-01');
 
@@ -70,4 +72,13 @@ export async function fitWithLayers(tf, network, settings, { width, start, train
   model.compile({ optimizer: tf.train.adam(learningRate / 2), loss: 'meanSquaredError' });
   await fit(tensorsOf(training), finalEpochs);
   return Array.from(model.predict(tensorsOf(asked)[0]).dataSync(), minutesOf);
+}
+
+/** The public logs' tasks, each with its reference figures and the options that select it. */
+export function referenceTasks() {
+  const { results } = JSON.parse(readFileSync(sharedPath('data/events/expected.json'), 'utf8'));
+  return Object.entries(results).map(([name, expected]) => {
+    const [file, label] = name.split(':');
+    return { name, expected, path: sharedPath('data/events', file), label: label === 'all' ? undefined : label };
+  });
 }

@@ -16,7 +16,7 @@ export const MODEL_LABELS: Record<ModelName, string> = {
   auto: 'Auto',
 };
 
-export const BACKEND_LABELS = { tensorflow: 'native TensorFlow', wasm: 'TensorFlow on WASM' };
+export const BACKEND_LABELS = { tensorflow: 'native TensorFlow', wasm: 'TensorFlow’s WASM backend' };
 export type Backend = keyof typeof BACKEND_LABELS;
 
 export const LOCATION_KINDS = ['home', 'work', 'other'] as const;

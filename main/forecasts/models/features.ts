@@ -1,7 +1,7 @@
 import { DAY, weekdayOf, type WallTime } from '../../common/time.ts';
 import { minuteOfDay, type LoggedEvent } from '../intervals.ts';
 
-/** Which of the paper's features a model sees. `without` leaves one out, for an ablation. */
+/** Which of the paper's features a model sees. An ablation zeroes the columns, so that a network starts from the same draws. */
 export type Design = { bins: 4 | 12; without?: 'location' | 'weekday' };
 
 const FOUR_BIN_STARTS = [0, 6, 12, 17];
@@ -15,7 +15,7 @@ function timeBin(wall: WallTime, bins: 4 | 12): number {
 
 /** The time bin as a number, then weekday and location one-hot. */
 export function featuresFor(training: LoggedEvent[], { bins, without }: Design) {
-  const commonest = [...Map.groupBy(without === 'location' ? [] : training, ({ location }) => location)]
+  const commonest = [...Map.groupBy(training, ({ location }) => location)]
     .toSorted(([, a], [, b]) => b.length - a.length)
     .slice(0, MOST_LOCATIONS);
   const locations = new Map(commonest.map(([location], index) => [location, index]));
@@ -25,7 +25,7 @@ export function featuresFor(training: LoggedEvent[], { bins, without }: Design) 
   const compact = ({ wall, location }: LoggedEvent): [number, number, number] => [
     timeBin(wall, bins),
     without === 'weekday' ? width : 1 + weekdayOf(Math.floor(wall / DAY)),
-    8 + (locations.get(location) ?? locations.size),
+    without === 'location' ? width : 8 + (locations.get(location) ?? locations.size),
   ];
 
   function row(event: LoggedEvent): number[] {
