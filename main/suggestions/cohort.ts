@@ -6,7 +6,7 @@ import type { Play } from './policies/policy.ts';
 import { cohortWeights, FIRST_WEIGHTS } from './policies/thompson.ts';
 
 const SETTING = 'cohort weights';
-/** Six weights need no more, and the cost then does not grow with the cohort. */
+/** A few weights need no more, and the cost then does not grow with the cohort. */
 const LATEST_ANSWERS = 20_000;
 
 type Fitted = { at: Instant; weights: number[] };

@@ -13,7 +13,7 @@ export type DayRecords = Record<'location' | 'visit' | 'travel' | 'workout', Sam
 };
 
 /** A stay's first and last minutes can hold the way in and out. */
-const DOORSTEP = 3 * MINUTE;
+const DOORSTEP = 5 * MINUTE;
 
 /** Speed alone cannot tell a fast run from a slow ride, but the accelerometer can. */
 function checkedByMotion(segment: Segment, motion: Segment[]): Segment {

@@ -5,12 +5,13 @@ import { DENSE_GAP, type Fix } from './fixes.ts';
 import { firstCovering, type Interval, type Segment } from './segments.ts';
 
 /** In metres a second. */
-const SPEEDS = { still: 0.4, briskWalk: 2.3, fastRun: 3.9, fastRide: 8.3 };
+const SPEEDS = { still: 0.4, usualWalk: 1.7, briskWalk: 2.3, fastRun: 3.9, fastRide: 8.3 };
 const SMOOTHING = 10_000;
 const STILL_SMOOTHING = 45_000;
 /** A halt shorter than this, as at traffic lights, is part of the trip. */
 const LONGEST_HALT = { onFoot: 3 * MINUTE, atSpeed: 5 * MINUTE };
 const SHORTEST_LEG = MINUTE;
+const SLOW_END_OF_RIDE = 2 * MINUTE;
 
 type Step = Interval & { speed: number };
 
@@ -47,20 +48,32 @@ function modeOfLeg(steps: Step[]): TravelMode {
 
 function modesOfTrack(fixes: Fix[]): Segment[] {
   const whole = { start: fixes[0]!.at, end: fixes.at(-1)!.at };
-  const fast = stepsOf(fixes, SMOOTHING).filter(({ speed }) => speed > SPEEDS.briskWalk);
+  const steps = stepsOf(fixes, SMOOTHING);
+  const fast = steps.filter(({ speed }) => speed > SPEEDS.briskWalk);
+  // Pulling away and parking are slow, but mostly faster than walking.
+  const rolling = spellsOf(
+    steps.filter(({ speed }) => speed > SPEEDS.usualWalk),
+    SHORTEST_LEG / 2,
+  );
+  const withEnds = ({ start, end }: Interval): Interval => ({
+    start: Math.max(start - SHORTEST_LEG, rolling.findLast((spell) => spell.start <= start)!.start),
+    end: Math.min(end + SHORTEST_LEG, rolling.find((spell) => spell.end >= end)!.end),
+  });
   const moving = stepsOf(fixes, STILL_SMOOTHING).filter(({ speed }) => speed > SPEEDS.still);
-  const lasts = ({ steps }: { steps: Step[] }) =>
-    steps.reduce((sum, { start, end }) => sum + end - start, 0) >= SHORTEST_LEG;
+  const lasts = (spell: { steps: Step[] }) =>
+    spell.steps.reduce((sum, { start, end }) => sum + end - start, 0) >= SHORTEST_LEG;
   const segment = ({ start, end }: Interval, mode: TravelMode): Segment => ({ start, end, mode, source: 'gps' });
-  return firstCovering([
-    ...spellsOf(fast, LONGEST_HALT.atSpeed)
-      .filter(lasts)
-      .map((leg) => segment(leg, modeOfLeg(leg.steps))),
-    ...spellsOf(moving, LONGEST_HALT.onFoot)
-      .filter(lasts)
-      .map((walk) => segment(walk, 'walking')),
-    segment(whole, 'stationary'),
-  ]);
+  const outings = spellsOf(moving, LONGEST_HALT.onFoot).filter(lasts);
+  const legs = spellsOf(fast, LONGEST_HALT.atSpeed)
+    .filter(lasts)
+    .map((leg) => segment(withEnds(leg), modeOfLeg(leg.steps)));
+  // A bicycle goes from door to door, so a slow minute at either end is part of the ride.
+  for (const ride of legs.filter(({ mode }) => mode === 'cycling')) {
+    ride.start =
+      outings.find(({ start }) => start < ride.start && ride.start - start <= SLOW_END_OF_RIDE)?.start ?? ride.start;
+    ride.end = outings.find(({ end }) => end > ride.end && end - ride.end <= SLOW_END_OF_RIDE)?.end ?? ride.end;
+  }
+  return firstCovering([...legs, ...outings.map((walk) => segment(walk, 'walking')), segment(whole, 'stationary')]);
 }
 
 /** How someone moved wherever fixes are dense. Gaps stay unknown. */

@@ -7,7 +7,7 @@ import type { Person } from '../../study/people.ts';
 import { currentProtocol } from '../../study/protocols.ts';
 import { withHoursOfDay, type LoggedStay } from '../places/clusters.ts';
 import { regroupPlaces, routesBefore, staysOf } from '../places/queries.ts';
-import { routeOfTrip } from '../places/routes.ts';
+import { routeOfTrip, trackOf } from '../places/routes.ts';
 import { logOfDay } from './day.ts';
 import { modesFromMotion } from './motion.ts';
 import type { Segment } from './segments.ts';
@@ -78,7 +78,7 @@ export function rebuildLifeLog(store: Store, { id, local }: Person, fromDay: Day
       segments.push({
         ...segment,
         day,
-        route: routeOfTrip(segment, day, log.fixes, routes, settings.routeMetres)?.key ?? null,
+        route: routeOfTrip(segment, day, trackOf(segment, log.fixes, stays), routes, settings.routeMetres)?.key ?? null,
       });
       loggedUntil = Math.max(loggedUntil, segment.end);
     }

@@ -1,7 +1,7 @@
 import type { TravelMode } from '../../common/measures.ts';
 import type { Day } from '../../common/time.ts';
 import { between, lengthOf, metresBetween, type Point } from '../geo.ts';
-import type { Fix } from '../life-log/fixes.ts';
+import { DENSE_GAP, type Fix, type Stay } from '../life-log/fixes.ts';
 import type { Segment } from '../life-log/segments.ts';
 
 export type Route = { key: number; firstDay: Day; mode: TravelMode; metres: number; path: Point[] };
@@ -41,16 +41,26 @@ function evenlySpaced(path: Point[]): Point[] {
   }));
 }
 
+/** A trip's fixes. One that the phone reported may have none, so it also runs from the stay before it to the stay after. */
+export function trackOf(trip: Segment, fixes: Fix[], stays: Stay[]): Fix[] {
+  if (trip.mode === 'stationary') return [];
+  const track = fixes.filter(({ at }) => at >= trip.start && at <= trip.end);
+  if (trip.source !== 'label') return track;
+  const door = (side: 'start' | 'end', at: number): Fix[] => {
+    const stay = stays.findLast((each) => !each.lone && Math.abs(each[side] - at) <= DENSE_GAP);
+    return stay ? [{ lat: stay.lat, lon: stay.lon, at }] : [];
+  };
+  return [...door('end', trip.start), ...track, ...door('start', trip.end)];
+}
+
 /** The route that a trip follows. One that matches none is added to `routes`. */
 export function routeOfTrip(
   trip: Segment,
   day: Day,
-  fixes: Fix[],
+  track: Fix[],
   routes: Route[],
   routeMetres: number,
 ): Route | undefined {
-  if (trip.mode === 'stationary') return undefined;
-  const track = fixes.filter(({ at }) => at >= trip.start && at <= trip.end);
   if (!track.some((fix) => metresBetween(track[0]!, fix) >= LEAST_REACH_METRES)) return undefined;
   if (track.at(-1)!.at - track[0]!.at < (trip.end - trip.start) * LEAST_COVER) return undefined;
 

@@ -1,8 +1,8 @@
 import { isGeneric } from '../../common/suggestions.ts';
 import type { Instant } from '../../common/time.ts';
 import { defineJob } from '../../jobs/job.ts';
-import { enqueue, messageById } from '../../nudges/outbox.ts';
-import { settle } from '../../nudges/states.ts';
+import { enqueue, GONE } from '../../nudges/outbox.ts';
+import { callOff, pendingMessages } from '../../nudges/states.ts';
 import type { Store } from '../../store/store.ts';
 import { personById, type Person } from '../../study/people.ts';
 import { COLUMNS, enforceLimits, setState, type SuggestionRow } from '../../suggestions/rows.ts';
@@ -16,30 +16,35 @@ const inState = (store: Store, person: Person, state: string) =>
     state,
   );
 
-/** Takes a withdrawn suggestion's text out of the outbox. The others in that text are queued again. */
-function recall(store: Store, person: Person, { id, cause, note }: SuggestionRow): void {
+/** Calls off a withdrawn suggestion's text. The others in that text are queued again. */
+function recall(store: Store, person: Person, { id, cause, note }: SuggestionRow, now: Instant): void {
   const messageId = store.value<number>(
     'SELECT id FROM messages WHERE participant_id = ? AND cause = ?',
     person.id,
     cause,
   );
-  const message = messageId === undefined ? undefined : messageById(store, messageId);
-  if (message?.state === 'queued' || message?.state === 'paused') {
-    settle(store, message, 'cancelled', note);
+  const message = pendingMessages(store, person.id, now).find((pending) => pending.id === messageId);
+  if (message) {
+    callOff(store, message, 'cancelled', note);
     store.run(
       "UPDATE suggestions SET state = 'approved' WHERE participant_id = ? AND cause = ? AND +state = 'offered'",
       person.id,
       cause,
     );
   }
-  const tooLate = message && !['queued', 'paused', 'cancelled', 'refused'].includes(message.state);
-  setState(store, id, 'withdrawn', tooLate ? `${note}, after the text had gone` : note);
+  const hasGone =
+    !message &&
+    store.value(
+      `SELECT 1 FROM messages WHERE id = ? AND state IN (${GONE}) AND withdraw_to IS NULL`,
+      messageId ?? null,
+    );
+  setState(store, id, 'withdrawn', hasGone ? `${note}, after the text had gone` : note);
 }
 
 /** Queues a person's approved suggestions as one text, which spares their daily limit of messages. */
 export function offerApproved(store: Store, person: Person, now: Instant): void {
   enforceLimits(store, person, now);
-  for (const row of inState(store, person, 'recalling')) recall(store, person, row);
+  for (const row of inState(store, person, 'recalling')) recall(store, person, row, now);
   const approved = inState(store, person, 'approved');
   for (const { id } of approved.filter(({ expiresAt }) => expiresAt <= now)) setState(store, id, 'expired');
   const rows = approved.filter(({ expiresAt }) => expiresAt > now);

@@ -18,19 +18,23 @@ export const featuresOf = ({ frequency, frequencyOnSuchDays, effort, preference,
   effort - 0.5,
   preference,
   fatigue,
+  // Being told the same thing day after day is worse than the sum of its parts.
+  4 * Math.max(0, fatigue - 0.5),
 ];
 
 /** Before any data: habits are followed more often, and hard or worn-out suggestions less. */
-export const FIRST_WEIGHTS = [0.25, 0.3, 0.1, -0.1, 0.1, -0.1];
+export const FIRST_WEIGHTS = [0.25, 0.3, 0.1, -0.1, 0.1, -0.1, -0.1];
 
 const NOISE_VARIANCE = 0.2;
 /** How far one person's weights may lie from the cohort's, and their taste for one behaviour from those weights. */
-const PERSON_VARIANCE = 0.02;
+const PERSON_VARIANCE = 0.005;
 const TASTE_VARIANCE = 0.04;
 const COHORT_VARIANCE = 0.25;
 const MEMORY_HALF_LIFE_DAYS = 42;
 const FATIGUE_LEFT_PER_DAY = 0.7;
 const SAMPLES = 200;
+/** With only weeks to learn in, sampling from the full spread of belief explores too much. */
+const BOLDNESS = 0.5;
 
 /** From 0 to 1, given how many days ago it was offered each time. */
 export const fatigueOf = (ages: number[]): number =>
@@ -141,7 +145,7 @@ export function chancesOfBeingBest(beliefs: Belief[], benefits: number[]): numbe
     let [best, highest] = [0, -Infinity];
     for (let index = 0; index < beliefs.length; index++) {
       const { mean, deviation } = beliefs[index]!;
-      const value = benefits[index]! * (mean + deviation * normals[index * SAMPLES + sample]!);
+      const value = benefits[index]! * (mean + BOLDNESS * deviation * normals[index * SAMPLES + sample]!);
       if (value > highest) [best, highest] = [index, value];
     }
     wins[best]!++;

@@ -1,0 +1,148 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { commuteTimeline, foodDiary } from '../../test/support/life.ts';
+import { testStudy } from '../../test/support/study.ts';
+import { DAY } from '../common/time.ts';
+import { personByCode } from '../study/people.ts';
+import { drawForDay } from './draw.ts';
+import { historyOf } from './history.ts';
+import { offeredSuggestions, recordRemoval } from './responses.ts';
+import { mayContain } from './safety.ts';
+
+const FIRST = Date.parse('2024-02-21');
+const NOW = Date.parse('2024-03-06T06:00:00Z');
+const PEOPLE = {
+  baseline: ['03-01', 80],
+  control: ['02-10', 80],
+  treated: ['01-01', 80],
+  thin: ['01-01', 50],
+  unweighed: ['01-01', ''],
+  blank: ['01-01', 80],
+};
+
+let study;
+const today = (participant) => study.api.suggestions.today({ participant });
+const armsOf = async (participant) =>
+  (await study.api.suggestions.chances({ participant })).pools.flatMap(({ arms }) => arms.map(({ key }) => key));
+const textsTo = async (who) =>
+  (await study.table('messages')).filter(({ participant, kind }) => participant === who && kind !== 'logistics');
+
+beforeAll(async () => {
+  study = await testStudy({ template: 'mybehavior', now: '2024-03-06T06:00:00Z' });
+  const rows = Object.entries(PEOPLE).map(
+    ([id, [start, kg]], index) => `${id},2024-${start},+1500555010${index},yes,175,${kg}`,
+  );
+  await study.roster(['id,start date,phone,sms consent,height,weight', ...rows].join('\n'));
+  for (const [index, participant] of Object.keys(PEOPLE).slice(0, -1).entries()) {
+    // Identical files for two people would be refused as a mix-up.
+    const padding = '\n'.repeat(index);
+    await study.import('Timeline.json', commuteTimeline(FIRST, 14) + padding, { participant });
+    await study.import('servings.csv', foodDiary(FIRST, 14) + padding, { participant });
+  }
+  await study.runEngine();
+});
+afterAll(() => study[Symbol.asyncDispose]());
+
+test('nothing in baseline, general advice in control, and as many personal suggestions after', async () => {
+  const origins = async (participant) => (await today(participant)).map(({ origin }) => origin);
+  expect(await origins('baseline')).toEqual([]);
+  expect(await origins('control')).toEqual(Array(3).fill('control'));
+  expect(await origins('treated')).toEqual(Array(3).fill('exp3'));
+  expect(await origins('blank')).toEqual(Array(3).fill('little-history'));
+  expect(await textsTo('treated')).toEqual([]);
+  const day = (await study.table('daily')).find(
+    ({ participant, date }) => participant === 'treated' && date === '2024-02-21',
+  );
+  expect(day).toMatchObject({ walking_minutes: '24', exercise_kcal: String((3.5 * 80 * 24) / 60), meal_kcal: '950' });
+});
+
+test('nobody whose BMI is low or unknown is told to eat less', async () => {
+  expect(await armsOf('treated')).toEqual(
+    expect.arrayContaining(['swap:lentil_soup', 'keep:lentil_soup', expect.stringMatching(/^break:/)]),
+  );
+  expect((await armsOf('unweighed')).join()).toMatch(/^(?!.*swap).*keep/);
+  expect((await armsOf('thin')).join()).not.toMatch(/swap|keep/);
+  const meal = (await today('thin')).find(({ pool }) => pool === 'meal');
+  await expect(study.api.suggestions.edit({ id: meal.id, text: 'Try to eat less today.' })).rejects.toThrow(
+    /BMI is low/,
+  );
+});
+
+test('an allergy covers the foods that may hold it', () => {
+  for (const [food, allergy] of [
+    ['almonds', 'Tree nuts'],
+    ['pizza', 'Dairy'],
+    ['pad thai', 'peanut'],
+    ['strawberry jam', 'strawberries'],
+  ])
+    expect(mayContain(food, [allergy]), food).toBe(true);
+  expect(mayContain('apple', ['nuts', 'milk'])).toBe(false);
+});
+
+test('a new limit takes a waiting text out of the outbox', async () => {
+  const drawn = await today('treated');
+  await study.api.suggestions.review({ ids: drawn.map(({ id }) => id), action: 'approve' });
+  await study.runEngine();
+  expect(await textsTo('treated')).toMatchObject([{ state: 'queued', kind: 'intervention' }]);
+
+  await study.api.suggestions.setLimits({ participant: 'treated', limits: { noFoodAdvice: true } });
+  await study.runEngine();
+  expect((await textsTo('treated')).map(({ state }) => state).sort()).toEqual(['cancelled', 'queued']);
+  const person = personByCode(study.store, 'treated');
+  const [left, ...others] = offeredSuggestions(study.store, person, NOW);
+  expect([left.pool, others]).toEqual(['activity', []]);
+  recordRemoval(study.store, person, left.id);
+  expect(await armsOf('treated')).not.toContain(drawn.find(({ id }) => id === left.id).arm);
+});
+
+test.for(['exp3', 'thompson'])('the probabilities that %s logs match the frequencies drawn', async (policy) => {
+  if (policy !== 'exp3') await study.revise((protocol) => (protocol.suggestions.policy = policy));
+  const { store } = study;
+  const person = personByCode(store, 'unweighed');
+  const history = historyOf(store, person, NOW);
+  const [firstDay, days] = [policy === 'exp3' ? -3000 : -2000, 600];
+  store.write(() => {
+    for (let day = firstDay; day < firstDay + days; day++)
+      drawForDay(store, person, NOW + day * DAY, 'personal', history)();
+  });
+  const logged = store
+    .all(
+      "SELECT probability, inputs FROM decisions WHERE purpose = 'suggestion:activity' ORDER BY id DESC LIMIT ?",
+      days,
+    )
+    .map(({ probability, inputs }) => ({ probability, ...JSON.parse(inputs) }));
+  for (const { probability, chances, chosen, origin } of logged)
+    expect([origin, probability]).toEqual([policy, expect.closeTo(chances[chosen], 5)]);
+  for (const arm of logged[0].chances.keys()) {
+    const expected = logged.reduce((sum, { chances }) => sum + chances[arm], 0);
+    expect(Math.abs(logged.filter(({ chosen }) => chosen === arm).length - expected)).toBeLessThan(
+      4 * Math.sqrt(expected * (1 - expected / days)),
+    );
+  }
+});
+
+test('approved wordings skip review, a pin is logged as no draw, and the data shows what was followed', async () => {
+  const participant = 'thin';
+  const route = (await armsOf(participant)).find((key) => key.startsWith('route:'));
+  await study.api.suggestions.mark({ participant, pool: 'activity', arm: route, standing: 'pinned' });
+  await study.finish(study.api.suggestions.setWordings());
+  study.setTime('2024-03-07T10:00:00Z');
+  await study.runEngine();
+  expect((await today(participant))[0]).toMatchObject({
+    origin: 'pinned',
+    state: 'offered',
+    reward: null,
+    text: expect.stringMatching(/^Your walk from \w+ to \w+ takes 12 minutes and you did it 14 times/),
+  });
+  const decisions = (await study.table('decisions')).filter(
+    (row) => row.participant === participant && row.probability === '',
+  );
+  expect(decisions.map(({ purpose }) => purpose)).toEqual(['suggestion-override', 'suggestion:activity']);
+
+  study.setTime('2024-03-08T10:00:00Z');
+  await study.import('Timeline.json', commuteTimeline(Date.parse('2024-03-07'), 1), { participant });
+  await study.runEngine();
+  const earlier = (await study.api.suggestions.list({ participant })).find(
+    ({ date, pool }) => date === '2024-03-07' && pool === 'activity',
+  );
+  expect(earlier).toMatchObject({ reward: 1, rewardSource: 'sensed' });
+});
