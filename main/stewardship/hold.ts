@@ -1,7 +1,8 @@
 import { UserError } from '../common/errors.ts';
-import { HOUR } from '../common/time.ts';
+import { HOUR, type Instant } from '../common/time.ts';
 import { countOf, countOfPeople } from '../common/words.ts';
 import { OWNERS, type Acting } from '../rpc/actor.ts';
+import type { EngineControl } from '../rpc/host.ts';
 import { procedure } from '../rpc/procedure.ts';
 import type { Store } from '../store/store.ts';
 import { audit } from '../study/audit.ts';
@@ -38,6 +39,20 @@ function repeatDepartures(acting: Acting): string[] {
   });
 }
 
+async function runOrFail(engine: EngineControl, stages: string[]): Promise<void> {
+  const { ran, problems } = await engine.runOnce(stages);
+  if (!ran) throw new UserError('Another Kairos is running this study. Catch up there, or close it.', 'CONFLICT');
+  if (problems[0]) throw new UserError(`The study could not catch up. ${problems[0].message}`);
+}
+
+/** A safety reply is spared: a second one does less harm than none. */
+const cancelOverdue = (store: Store, now: Instant) =>
+  store.run(
+    `UPDATE messages SET state = 'cancelled', reason = 'Another copy of the study may have sent it'
+     WHERE state IN ('queued', 'paused') AND channel != 'practice' AND kind != 'safety' AND due_at <= ?`,
+    now,
+  ).changes;
+
 export const holdProcedures = {
   /** Sends nothing. Fails unless every service that the study uses has answered. */
   catchUp: procedure(OWNERS).handler(async ({ context }) => {
@@ -45,39 +60,42 @@ export const holdProcedures = {
     const hold = requireHold(store);
     const notes = repeatDepartures(context);
     for (const service of OUTSIDE_SERVICES) notes.push(...(await service.catchUp(outsideOf(host, store), hold.since)));
-    const { ran, problems } = await context.engine.runOnce(['receive']);
-    if (!ran) throw new UserError('Another Kairos is running this study. Catch up there, or close it.', 'CONFLICT');
-    if (problems[0]) throw new UserError(`The study could not catch up. ${problems[0].message}`);
+    await runOrFail(context.engine, ['receive']);
     writeSetting(store, HOLD_SETTING, { ...hold, caughtUpAt: now } satisfies Hold);
     audit(context, 'study.caught-up');
     return { notes };
   }),
 
   /** Someone vouches that no other copy is running, and that nobody else has left since. */
-  confirm: procedure(OWNERS).handler(({ context }) => {
-    const { store, now } = context;
-    const { cause, caughtUpAt = -Infinity } = requireHold(store);
-    if (Math.abs(now - caughtUpAt) > HOUR)
+  confirm: procedure(OWNERS).handler(async ({ context }) => {
+    const { store, host } = context;
+    const { cause, since, caughtUpAt = -Infinity } = requireHold(store);
+    if (Math.abs(context.now - caughtUpAt) > HOUR)
       throw new UserError('Catch up first, and confirm within an hour of it.', 'CONFLICT');
+    const notes: string[] = [];
+    for (const service of OUTSIDE_SERVICES)
+      notes.push(...((await service.takeOver?.(outsideOf(host, store), since)) ?? []));
+    // Rules would otherwise decide afresh, and send, for moments that the other copy has dealt with.
+    await runOrFail(context.engine, ['refresh', 'decide']);
+
     const lost = lostAuditEntry(store);
     const cancelled = store.write(
       () => {
-        const sql =
-          "UPDATE messages SET state = 'cancelled', reason = ? WHERE state = 'queued' AND channel != 'practice' AND due_at <= ?";
-        const { changes } = store.run(sql, 'Another copy of the study may have sent it', now);
+        const count = cancelOverdue(store, host.clock());
         writeSetting(store, HOLD_SETTING, undefined);
         recordHome(store);
         audit(context, 'study.confirmed', undefined, {
           cause,
-          cancelled: changes,
+          cancelled: count,
           ...(lost && { logHadReachedEntry: lost }),
         });
         forgetMark(store);
-        return changes;
+        return count;
       },
       { durable: true },
     );
     context.engine.wake();
-    return { cancelled, note: `Cancelled ${countOf(cancelled, 'message')} that another copy may have sent.` };
+    if (cancelled > 0) notes.push(`Cancelled ${countOf(cancelled, 'message')} that the other copy may have sent.`);
+    return { cancelled, notes };
   }),
 };

@@ -1,6 +1,7 @@
 import type { Instant } from '../common/time.ts';
 import type { Services } from '../rpc/host.ts';
 import type { Store } from '../store/store.ts';
+import { twilioService } from './twilio.ts';
 
 export type Outside = Services & { store: Store };
 
@@ -17,10 +18,12 @@ export type OutsideService = {
   erase(outside: Outside, traces: string[]): Promise<string[]>;
   /** Learns what happened after `since` under another copy of the study, and says what it found. Throws if it cannot. */
   catchUp(outside: Outside, since: Instant): Promise<string[]>;
+  /** Once someone has confirmed that the other copy is gone, clears away what it left waiting. */
+  takeOver?(outside: Outside, since: Instant): Promise<string[]>;
   /** Locks out a stolen console as far as it can, and says what it did and what the user must still do. */
   replaceKeys(outside: Outside): Promise<string[]>;
   /** The entries in the keychain that a portable backup carries. */
   secretNames(studyUid: string): string[];
 };
 
-export const OUTSIDE_SERVICES: OutsideService[] = [];
+export const OUTSIDE_SERVICES: OutsideService[] = [twilioService];

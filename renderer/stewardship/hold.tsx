@@ -11,7 +11,9 @@ export function Hold() {
   const hold = useQuery(rpc.hold.status.queryOptions()).data;
   const catchUp = useMutation(rpc.hold.catchUp.mutationOptions());
   const confirm = useMutation(
-    rpc.hold.confirm.mutationOptions({ onSuccess: ({ note }) => showDone(`The study may send again. ${note}`) }),
+    rpc.hold.confirm.mutationOptions({
+      onSuccess: ({ notes }) => showDone(['The study may send again.', ...notes].join(' ')),
+    }),
   );
   const isOwner = useIsOneOf(OWNERS);
   if (!hold) return null;

@@ -9,7 +9,7 @@ import { simulatedRoster } from '../support/roster.ts';
 import { testStudy } from '../support/study.ts';
 import { milliseconds, printTable, timed } from './measure.ts';
 
-const PEOPLE = process.env.KAIROS_BENCH_FULL ? 40_000 : 10_000;
+const PEOPLE = process.env.KAIROS_BENCH_FULL ? 40_000 : 5000;
 const NOW = '2026-01-01T00:00:00Z';
 const ROUNDS = 3;
 
@@ -62,6 +62,14 @@ async function safekeeping({ api, finish, core, scratch, dir }) {
   return [[size, 'Time'], rows];
 }
 
+/** Processor time counts every thread, and is little changed by other programs. */
+async function costOf(work) {
+  const before = process.cpuUsage();
+  const elapsed = await timed(work);
+  const { user, system } = process.cpuUsage(before);
+  return { elapsed, processor: (user + system) / 1000 };
+}
+
 export default async function ({ seed }) {
   const work = Object.entries(everydayWork(seed));
   const times = work.map(() => ({ plain: [], encrypted: [] }));
@@ -74,17 +82,19 @@ export default async function ({ seed }) {
     for (const [, { api, finish }] of studies) await finish(api.auditLog.verify());
     for (const [index, [, step]] of work.entries())
       for (const [kind, study] of (round + index) % 2 ? studies : studies.toReversed())
-        times[index][kind].push(await timed(() => step(study)));
+        times[index][kind].push(await costOf(() => step(study)));
     if (round === ROUNDS - 1) lastTable = await safekeeping(encrypted);
   }
-  printTable(
-    ['Work', 'Not encrypted', 'Encrypted', 'Ratio'],
-    times.map(({ plain, encrypted }, index) => [
+  const rows = times.map(({ plain, encrypted }, index) => {
+    const [elapsed, processor] = ['elapsed', 'processor'].map((kind) =>
+      [plain, encrypted].map((runs) => median(runs.map((run) => run[kind]))),
+    );
+    return [
       work[index][0],
-      milliseconds(median(plain)),
-      milliseconds(median(encrypted)),
-      (median(encrypted) / median(plain)).toFixed(2),
-    ]),
-  );
+      ...elapsed.map(milliseconds),
+      ...[elapsed, processor].map(([off, on]) => (on / off).toFixed(2)),
+    ];
+  });
+  printTable(['Work', 'Not encrypted', 'Encrypted', 'Ratio', 'Ratio of processor time'], rows);
   printTable(...lastTable);
 }

@@ -116,9 +116,8 @@ export function backupCommands(program: Command): void {
         print({ notes, confirmed: Boolean(confirmed), cancelled: confirmed?.cancelled ?? 0 }, [
           'Caught up.',
           ...notes,
-          confirmed
-            ? `${confirmed.note} The study may send again.`
-            : 'It still sends nothing. Run this again with --confirm.',
+          ...(confirmed?.notes ?? []),
+          confirmed ? 'The study may send again.' : 'It still sends nothing. Run this again with --confirm.',
         ]);
       }),
     );

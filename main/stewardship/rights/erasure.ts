@@ -38,13 +38,15 @@ export function scheduleScrubbing(store: Store): void {
 /** Deletes the people, and notes all that is left to do. Returns what will never be reached. */
 export function beginErasure(acting: Acting, people: Person[]): string[] {
   const { store } = acting;
-  let sharedNumber = false;
+  const sharedNumber = people.some(({ id }) => numbersOf(store, id).some(({ shared }) => shared));
+  const unanswered =
+    "SELECT 1 FROM messages WHERE participant_id = ? AND +state IN ('sending', 'checking', 'uncertain') AND provider_id IS NULL";
+  const unknownTexts = people.some(({ id }) => store.value(unanswered, id));
   store.write(
     () => {
       for (const { id } of people) {
         for (const { name, tracesOf } of OUTSIDE_SERVICES)
           for (const trace of tracesOf(store, id)) addTask(store, name, trace);
-        sharedNumber ||= numbersOf(store, id).some(({ shared }) => shared);
         eraseRows(store, id);
         audit(acting, 'participant.erased', id);
       }
@@ -64,6 +66,7 @@ export function beginErasure(acting: Acting, people: Person[]): string[] {
     ...(sharedNumber
       ? ['Their number, with its opt-out and unfiled texts, since another participant has it too.']
       : []),
+    ...(unknownTexts ? ["Texts that Twilio never confirmed. Search its console for the person's number."] : []),
     'Files that you imported or exported, copies of the study, and older versions that a cloud folder keeps.',
   ];
 }

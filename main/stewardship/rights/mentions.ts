@@ -1,7 +1,7 @@
 import type { Store } from '../../store/store.ts';
 import { MENTIONS, tableNames } from './schema.ts';
 
-export const ERASED = '[erased]';
+const ERASED = '[erased]';
 
 export type Identity = { code: string; name: string | null; phones: string[] };
 
@@ -11,38 +11,40 @@ const GAP = '[^\\p{L}\\p{N}]{0,3}';
 /** The end of a number is the same however its country and area are written. */
 const TELLING_DIGITS = 9;
 
-function redactor({ code, name, phones }: Identity): (text: string, key?: string) => string {
+/** Text that is still to be sent, in which a name of one word, such as Will or May, is more likely just a word. */
+const STILL_IN_USE = new Set(['saved_replies']);
+
+function redactor({ code, name, phones }: Identity, fewestWords: number): (text: string, key?: string) => string {
   const names = wordsOf(name ?? '');
   // An id such as "12" cannot be told from any other number in a sentence.
   const telling = [names, names.toReversed(), /\p{L}/u.test(code) ? wordsOf(code) : []].filter(
-    (words) => words.join('').length > 1,
+    (words) => words.length >= fewestWords && words.join('').length > 1,
   );
   const patterns = [
     ...telling.map((words) => `(?<![\\p{L}\\p{N}])${words.join(GAP)}(?![\\p{L}\\p{N}])`),
     ...phones.map((phone) => `\\+?\\d{0,6}${phone.slice(1).slice(-TELLING_DIGITS).split('').join(GAP)}`),
   ];
   const anywhere = new RegExp(patterns.join('|') || '(?!)', 'giu');
-  const searches = names.map((word) => word.toLowerCase());
+  const searches = [code, ...names].map((word) => word.toLowerCase());
   return (text, key) => {
     const lower = text.toLowerCase();
-    const isThem = lower === code.toLowerCase() || (key === 'search' && searches.includes(lower));
+    const isListItem = /^\d+$/.test(key ?? '');
+    const isThem = key === 'search' ? searches.includes(lower) : isListItem && lower === code.toLowerCase();
     return isThem ? ERASED : text.replace(anywhere, ERASED);
   };
 }
 
 /** Replaces a person's id, name and number wherever they are mentioned outside their own rows. */
 export function redactMentions(store: Store, identity: Identity): void {
-  const redact = redactor(identity);
-  const redactJson = (json: string) =>
-    JSON.stringify(JSON.parse(json), (key, value: unknown) => (typeof value === 'string' ? redact(value, key) : value));
-
   for (const table of tableNames(store)) {
     for (const column of MENTIONS[table] ?? []) {
+      const redact = redactor(identity, STILL_IN_USE.has(table) ? 2 : 1);
+      const redactValue = (key: string, value: unknown) => (typeof value === 'string' ? redact(value, key) : value);
       const values = store.all<{ text: string; isJson: number }>(
         `SELECT DISTINCT "${column}" AS text, "${column}" GLOB '{*' AND json_valid("${column}") AS isJson FROM "${table}" WHERE text IS NOT NULL`,
       );
       for (const { text, isJson } of values) {
-        const redacted = isJson ? redactJson(text) : redact(text);
+        const redacted = isJson ? JSON.stringify(JSON.parse(text), redactValue) : redact(text);
         if (redacted !== text)
           store.run(`UPDATE OR REPLACE "${table}" SET "${column}" = ? WHERE "${column}" = ?`, redacted, text);
       }

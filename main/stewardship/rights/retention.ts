@@ -38,6 +38,7 @@ export const retentionJob = defineJob('rights.retention', (_: void, environment)
       const sql =
         'DELETE FROM sample_packs WHERE participant_id = ? AND measure IN (SELECT value FROM json_each(?)) AND utc_day < ?';
       removed += store.run(sql, id, RAW_LOCATIONS, today - days).changes;
+      store.run('DELETE FROM stays WHERE participant_id = ? AND day < ?', id, today - days);
     }),
   );
   store.write(() => {

@@ -3,16 +3,21 @@ import type { Store } from '../../store/store.ts';
 /** Tables with nobody's rows in them. Those in which a person can be mentioned are also in MENTIONS. */
 const SHARED_TABLES = new Set([
   'allocation_sequences',
+  'approved_wordings',
   'audit',
   'batches',
   'engine_lease',
   'erased',
   'erasure_tasks',
+  'fetched_texts',
   'imported_food_search',
   'imported_foods',
   'imports',
+  'location_kinds',
   'migrations',
   'protocol_versions',
+  'queue_groups',
+  'saved_replies',
   'segments',
   'settings',
   'stage_cursors',
@@ -24,9 +29,12 @@ const SHARED_TABLES = new Set([
 /** Text that staff or files supply, in which a person's id, name or number can turn up. */
 export const MENTIONS: Record<string, string[]> = {
   batches: ['template'],
+  contacts: ['text'],
+  direct_texts: ['body'],
   flags: ['reason'],
   imports: ['name', 'report'],
   protocol_versions: ['note'],
+  saved_replies: ['name', 'text'],
   segments: ['name', 'filter'],
   table_mappings: ['name'],
 };

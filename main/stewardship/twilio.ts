@@ -1,0 +1,78 @@
+import { DAY, type Instant } from '../common/time.ts';
+import { countOf, countOfPeople } from '../common/words.ts';
+import { twilioAccount, twilioSecretName } from '../nudges/channels/twilio.ts';
+import { channelOf, forgetLink, inParallel } from '../nudges/link.ts';
+import { peopleWithPhone } from '../nudges/states.ts';
+import { eraseAtTwilio, textsAtTwilioSince, twilioTraces } from '../nudges/traces.ts';
+import { ENGINE_ACTOR } from '../rpc/actor.ts';
+import { raiseFlag } from '../study/flags.ts';
+import { setStatus } from '../study/participants.ts';
+import { readStudy } from '../study/study.ts';
+import type { Outside, OutsideService } from './outside.ts';
+
+/** How far before a backup Twilio's log is read for signs of an erasure. */
+const LOOK_BACK = 14 * DAY;
+
+const ERASED_ELSEWHERE = {
+  kind: 'erased-elsewhere',
+  reason:
+    'Their texts were blanked at Twilio, so another copy of this study may have erased them. They are paused. Erase them again, or resume them.',
+};
+
+/** A study that is not live here may have gone live since, so a connected account is asked all the same. */
+const usesTwilio = async (outside: Outside) => {
+  const { live, uid } = readStudy(outside.store);
+  return live || (await twilioAccount(outside, uid)) !== undefined;
+};
+
+/** An erasure blanks a person's texts. Where the list of departures was lost with the laptop, that is its only sign. */
+async function pauseTheBlanked(outside: Outside, since: Instant): Promise<string[]> {
+  const { store, clock } = outside;
+  const blanked = new Set<string>();
+  for await (const { to, body } of textsAtTwilioSince(outside, since - LOOK_BACK)) if (body === '') blanked.add(to);
+  const people = [...blanked]
+    .flatMap((phone) => peopleWithPhone(store, phone))
+    .filter(({ status }) => status !== 'withdrawn');
+  store.bulk(people, (person) => {
+    setStatus({ store, actor: ENGINE_ACTOR, now: clock() }, person, 'paused');
+    raiseFlag(store, person.id, ERASED_ELSEWHERE, clock());
+  });
+  return people.length > 0
+    ? [`Paused ${countOfPeople(people.length)} who may have been erased since. Each is flagged.`]
+    : [];
+}
+
+export const twilioService: OutsideService = {
+  name: 'Twilio',
+  trace: 'text',
+  tracesOf: twilioTraces,
+  erase: eraseAtTwilio,
+  secretNames: (uid) => [twilioSecretName(uid)],
+
+  async catchUp(outside, since) {
+    if (!(await usesTwilio(outside))) return [];
+    // So that the engine fetches replies at once, and from a day further back.
+    forgetLink(outside.store);
+    return pauseTheBlanked(outside, since);
+  },
+
+  /** This copy knows nothing of what the other one scheduled, so it could neither call those off nor avoid repeating them. */
+  async takeOver(outside, since) {
+    const { store } = outside;
+    if (!(await usesTwilio(outside))) return [];
+    const channel = await channelOf(outside, store);
+    const known = new Set(store.column<string>("SELECT provider_id FROM messages WHERE state = 'scheduled'"));
+    const isTheirs = ({ id, to }: { id: string; to: string }) =>
+      !known.has(id) && peopleWithPhone(store, to).length > 0;
+    const unknown = (await channel.createdSince(since)).filter((text) => text.status === 'scheduled' && isTheirs(text));
+    await inParallel(unknown, ({ id }) => channel.cancel(id));
+    return unknown.length > 0
+      ? [`Took back ${countOf(unknown.length, 'text')} that the other copy had scheduled at Twilio.`]
+      : [];
+  },
+
+  replaceKeys: async (outside) =>
+    (await usesTwilio(outside))
+      ? ["Replace the auth token in Twilio's console, then connect Twilio again. Kairos cannot do that for you."]
+      : [],
+};
