@@ -154,10 +154,9 @@ export function readScaleWords(reading: Reading): void {
     const isQuality = ABOUT_QUALITY.test(slot.about);
     const positions = reading.tokens.flatMap(({ text, stem, used }, index) => {
       if (used) return [];
-      const isOwn =
-        slot === reading.asked ||
-        reading.cueNear(slot, index, index, 3) !== undefined ||
-        (isQuality && scales.length === 1);
+      const distance = (one: Slot) => Math.abs((reading.cueNear(one, index, index, 3) ?? Infinity) - index);
+      const isNearest = distance(slot) < Infinity && scales.every((other) => distance(other) >= distance(slot));
+      const isOwn = slot === reading.asked || isNearest || (isQuality && scales.length === 1);
       const opposite = text.startsWith('un') && slot.cues.has(stemOf(text.slice(2)));
       const isAdjective =
         slot.cues.has(stem) &&

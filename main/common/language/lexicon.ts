@@ -28,7 +28,7 @@ export const isContent = (token: Token): boolean =>
   token.kind === 'word' && !isGrammar(token) && !FRAMING.has(token.stem);
 
 const NEGATORS =
-  /^(no|not|never|without|neither|nor|except|instead|skip(ped)?|missed|forgot|avoided|(did|do|does|was|is|have|has|had|could|were)n'?t)$/;
+  /^(no|not|never|without|neither|nor|except|instead|skip(ped)?|hold|minus|missed|forgot|avoided|(did|do|does|was|is|have|has|had|could|were)n'?t)$/;
 const ENDS_NEGATION = new Set(['but', 'just', 'only', 'so', 'then', 'and', 'with', 'because', 'like', 'enjoy']);
 
 /** "no milk", "didn't have lunch", "instead of tea". */

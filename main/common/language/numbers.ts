@@ -72,16 +72,24 @@ function numberAt(reading: Reading, first: number): Mention | undefined {
     form: 'number',
     isRating: false,
   };
-  const unit = unitOf(tokens[first + 1]);
+  // "10k" is a distance only where something asks for one.
+  if (reading.word(first + 1) === 'k' && !reading.schema.slots.some(({ measure }) => measure?.measures === 'length'))
+    [mention.value, mention.last] = [mention.value * 1000, first + 1];
+  const unit = unitOf(tokens[mention.last + 1]);
   if (unitOf(tokens[first - 1]) === MONEY && tokens[first - 1]!.kind === 'mark') mention.unit = MONEY;
-  else if (unit) [mention.unit, mention.last] = [unit, first + 1];
+  else if (unit) [mention.unit, mention.last] = [unit, mention.last + 1];
 
   // "1 hour 30 minutes", "5 ft 10 inches"
   const restAt = mention.last + (reading.word(mention.last + 1) === 'and' ? 2 : 1);
   const restUnit = unitOf(tokens[restAt + 1]);
   if (unit && restUnit?.measures === unit.measures && restUnit.size < unit.size && tokens[restAt]!.value !== undefined)
     [mention.value, mention.last] = [mention.value + (tokens[restAt]!.value * restUnit.size) / unit.size, restAt + 1];
-
+  else if (
+    reading.word(first + 1) === 'h' &&
+    tokens[restAt]?.value !== undefined &&
+    tokens[restAt]!.start === tokens[first + 1]!.end
+  )
+    [mention.value, mention.last] = [Number((mention.value + tokens[restAt]!.value / 60).toFixed(2)), restAt];
   addHalf(reading, mention);
   if (/^(stars?|points?)$/.test(reading.word(first + 1))) [mention.isRating, mention.last] = [true, first + 1];
   if (/^(a|an)$/.test(before) && endsClause) mention.isRating = true;
@@ -174,7 +182,7 @@ function fit(reading: Reading, mention: Mention, slot: Slot, open: Slot[], match
           (counts || namedAfter === 1) &&
           !slot.about.startsWith('rep')
         ? 3
-        : itemAfter && !isNegated(reading.tokens, first)
+        : itemAfter && !isNegated(reading.tokens, first) && !/^(at|in|to|from)$/.test(reading.word(first - 1))
           ? 2.5 - first / 1000
           : 0;
 
@@ -229,6 +237,20 @@ function fit(reading: Reading, mention: Mention, slot: Slot, open: Slot[], match
   const beforeOption = matches.some((match) => match.first === last + 1);
   const plainCount = slot.type === 'number' && !isRated(slot);
   if (itemAfter) return 4;
+  // "3 sets of 10"
+  if (
+    plainCount &&
+    !slot.measure &&
+    reading.word(first - 1) === 'of' &&
+    reading.tokens[first - 3]?.value !== undefined &&
+    !slot.cues.has(reading.stem(first - 2))
+  )
+    return 3;
+  if (
+    slot.measure === MONEY &&
+    /\.\d\d$/.test(reading.text.slice(reading.tokens[first]!.start, reading.tokens[first]!.end))
+  )
+    return 3;
   if (plainCount && !slot.measure && (reading.word(first - 1) === 'x' || reading.word(last + 1) === 'x')) return 4;
   if (next && isContent(next) && !next.used && !counts) return 0;
   if (
@@ -247,7 +269,9 @@ function fit(reading: Reading, mention: Mention, slot: Slot, open: Slot[], match
   );
   if (isAside && isRated(slot) && first > 0 && next && next.kind !== 'mark') return 0;
   const inRange = mention.value >= (slot.min ?? -Infinity) && mention.value <= (slot.max ?? Infinity);
-  return 1 + (inRange ? 0.5 : 0) + (beforeOption && plainCount ? 1 : 0) + (slot.required ? 0.2 : 0);
+  return (
+    1 + (inRange ? 0.5 : 0) + (beforeOption && plainCount ? 1 : 0) + (slot.required ? 0.2 : 0) + (counts ? 0.1 : 0)
+  );
 }
 
 const STARTS = /\b(start|from|first|begin|systolic)/;

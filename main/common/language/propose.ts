@@ -96,6 +96,7 @@ export function proposeTracker(phrases: string[]): TrackerDefinition {
     subjects.push(subject);
   }
 
+  if ([...drafts.values()].some(({ name, type }) => type === 'scale' && name !== 'Rating')) drafts.delete('Rating');
   const isFieldName = ({ text }: Token) => drafts.has(sentenceCase(text));
   const counts = Map.groupBy(subjects.flat(), ({ stem }) => stem);
   const [common] = [...counts.values()]

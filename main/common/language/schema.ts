@@ -6,8 +6,8 @@ import {
   type TrackerDefinition,
   type TrackerField,
 } from '../../common/trackers/tracker.ts';
-import { membersOf } from './kinds.ts';
-import { isGrammar, rewordings } from './lexicon.ts';
+import { KNOWN_THINGS, membersOf } from './kinds.ts';
+import { isContent, isGrammar, rewordings } from './lexicon.ts';
 import { stemsOf, tokenize, wordSet } from './tokens.ts';
 import { MONEY, unitOf, type Unit } from './units.ts';
 
@@ -74,7 +74,8 @@ function slotOf(field: TrackerField): Slot {
   };
 }
 
-function patternsOf(slot: Slot): Pattern[] {
+function patternsOf(slot: Slot, _: number, slots: Slot[]): Pattern[] {
+  const allWords = slots.flatMap(labelsOf).flatMap(stemsOf);
   const options = (slot.options ?? []).map((option) => ({ ...option, stems: stemsOf(option.label) }));
   return options.flatMap(({ label, synonyms = [], stems }) => {
     if (slot.yesNo && Object.values(slot.yesNo).includes(label) && synonyms.length === 0) return [];
@@ -102,6 +103,15 @@ function patternsOf(slot: Slot): Pattern[] {
       const parts = [rest.join(' '), ...(own.length > 1 ? [own.join(' ')] : [])];
       add([...parts, ...parts.flatMap(rewordings)], STRENGTH.part);
     }
+    // "olives" for "black olives", where no other option has the word.
+    const head = stems.at(-1)!;
+    if (
+      KNOWN_THINGS.has(head) &&
+      allWords.indexOf(head) === allWords.lastIndexOf(head) &&
+      !slot.names.has(head) &&
+      slot.type === 'multi-choice'
+    )
+      add([head], STRENGTH.part);
     for (const phrase of Array.from(strengths.keys())) {
       const words = phrase.split(' ');
       add(
@@ -115,6 +125,13 @@ function patternsOf(slot: Slot): Pattern[] {
 
 function compile(tracker: TrackerDefinition): Schema {
   const slots = tracker.fields.map(slotOf);
+  const patterns = Map.groupBy(slots.flatMap(patternsOf), ({ stems }) => stems[0]!);
+  for (const slot of slots.filter(isNumeric)) {
+    const described = tokenize(slot.description?.split(/[;,.(]/)[0] ?? '').filter(
+      (token) => isContent(token) && !unitOf(token) && !patterns.has(token.stem) && !EMPTY_WORDS.has(token.stem),
+    );
+    for (const { stem } of described) if (!slots.some(({ names }) => names.has(stem))) slot.names.add(stem);
+  }
   for (const slot of slots) {
     const rivals = slots.filter(
       (other) => other !== slot && isNumeric(other) === isNumeric(slot) && isChoice(other) === isChoice(slot),
@@ -130,7 +147,7 @@ function compile(tracker: TrackerDefinition): Schema {
   return {
     tracker,
     slots,
-    patterns: Map.groupBy(slots.flatMap(patternsOf), ({ stems }) => stems[0]!),
+    patterns,
     spellings: new Map(
       words.filter(({ kind, text }) => kind === 'word' && text.length >= 5).map(({ text, stem }) => [text, stem]),
     ),

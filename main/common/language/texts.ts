@@ -9,6 +9,7 @@ const ROLES = {
   reason: /\b(why|reason|rationale|cause|trigger)/,
   means: /^how (did|do|i)\b/,
   person: /\b(who|whom|person|people|companion|recipient|contact)\b/,
+  creator: /\b(artist|author|writer|director|singer)\b/,
   business: /\b(company|shop|store|merchant|vendor|retailer|brand)\b/,
   place: /\b(where|place|location|restaurant|venue|city|destination)\b/,
   category: /\bcategory\b/,
@@ -100,7 +101,7 @@ export function readMarkedTexts(reading: Reading): void {
   const closing = tokens.findIndex(({ text }, index) => index > opening + 1 && /^["”]$/.test(text));
   if (opening !== -1 && closing !== -1) return fillText(reading, title, opening + 1, closing - 1);
   const [name] = properNames(reading)
-    .filter(([first, last]) => last > first)
+    .filter(([first, last]) => last > first && reading.word(first - 1) !== 'by')
     .sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
   if (name && reading.empty((slot) => slot.type === 'short-text').length === 1) fillText(reading, title, ...name);
 }
@@ -176,19 +177,22 @@ function suits(reading: Reading, role: Role, { first, last, lead, leadAt }: Run)
         return (
           words.length <= 2 &&
           ((/^(to|from)$/.test(lead) && followsPayment && GIVING.test(before)) ||
-            (direct && after === '' && lead === 'is' && before.endsWith('name')))
+            (direct && lead === 'is' && before.endsWith('name')) ||
+            after === 'speaking')
         );
       return (
         /^(with|met|saw|visited|called|into|texted|phoned)$/.test(lead) || (isProper && !/^(at|in|to)$/.test(lead))
       );
     case 'business':
       return (
-        (/^(at|from|to)$/.test(lead) &&
+        (/^(at|from|to|by)$/.test(lead) &&
           followsPayment &&
           !GIVING.test(before) &&
           (BUYING.test(`${before} ${words.at(-1)!.text}`) || (lead === 'at' && hasMoney))) ||
         (isProper && /^(at|from|for|to)$/.test(lead) && !GIVING.test(before))
       );
+    case 'creator':
+      return lead === 'by';
     case 'place':
       return (
         isNamed ||
@@ -207,7 +211,7 @@ function suits(reading: Reading, role: Role, { first, last, lead, leadAt }: Run)
     case 'title':
       return (
         isNamed ||
-        isProper ||
+        (isProper && lead !== 'by') ||
         /^(read|reading|watched|watching|played|rate|give|tried|drank)$/.test(lead) ||
         (lead === 'to' && reading.tokens[leadAt - 1]?.used === true)
       );
@@ -223,9 +227,16 @@ function suits(reading: Reading, role: Role, { first, last, lead, leadAt }: Run)
 
 function readShortText(reading: Reading, slot: Slot): void {
   const role = roleOf(slot);
-  const runs = leftoverRuns(reading, role === 'food' ? /^(and|of|with|on|&|-)$/ : undefined).filter((run) =>
-    suits(reading, role, run),
-  );
+  const left = leftoverRuns(reading, role === 'food' ? /^(and|of|with|on|&|-)$/ : undefined);
+  // What is left once the numbers are read is what they were about, as in "3 sets of lunges".
+  const isSubject =
+    slot === reading.schema.slots[0] &&
+    /^(other|title)$/.test(role) &&
+    !slot.about.includes('title') &&
+    left.length === 1 &&
+    Object.keys(reading.values).length > 0 &&
+    reading.schema.slots.filter(isText).length === 1;
+  const runs = left.filter((run) => isSubject || suits(reading, role, run));
   const run =
     (role === 'food' &&
       runs.find(({ first, last }) => reading.tokens.slice(first, last + 1).some(({ stem }) => EDIBLE.has(stem)))) ||
@@ -332,8 +343,10 @@ export function readFreeTexts(reading: Reading): void {
       ({ text, used }, index) =>
         index > 0 &&
         !used &&
-        /^(for|to|about|over|from)$/.test(text) &&
-        (tokens[index - 1]!.used || reading.schema.topic.has(tokens[index - 1]!.stem)) &&
+        /^(for|to|about|over|from|by)$/.test(text) &&
+        (tokens[index - 1]!.used ||
+          slot.cues.has(tokens[index - 1]!.stem) ||
+          reading.schema.topic.has(tokens[index - 1]!.stem)) &&
         clauseEnd(reading, index + 1) > index &&
         tokens
           .slice(index + 1, clauseEnd(reading, index + 1) + 1)

@@ -1,4 +1,5 @@
 import type { Reading } from './reading.ts';
+import type { Slot } from './schema.ts';
 import { unitOf } from './units.ts';
 
 // `time.ts` has these too, but would bring a time-zone library to the phone.
@@ -81,7 +82,7 @@ function dayFrom(groups: (string | undefined)[], today: number): number {
       : NaN;
   if (year1 ?? year2) return inYear(Number(year1 ?? year2));
   const year = new Date(today * DAY_MINUTES * MINUTE).getUTCFullYear();
-  return inYear(year) > today ? inYear(year - 1) : inYear(year);
+  return inYear(year) > today + 31 ? inYear(year - 1) : inYear(year);
 }
 
 function inHalf(hour: number, half: string): number {
@@ -140,6 +141,14 @@ function clocksIn(reading: Reading, search: Search, partOfDay: string | undefine
   return clocks;
 }
 
+/** A bare "at 7" settles a field only where the field says which half of the day it means. */
+function minuteFor(reading: Reading, { about }: Slot, { minute, sure, first }: Clock): number | undefined {
+  if (sure) return minute;
+  if (/\b(wak|woke|morning|breakfast)/.test(about)) return minute;
+  if (/bed|asleep|evening|dinner/.test(about)) return minute >= 360 ? (minute + 720) % DAY_MINUTES : minute;
+  return reading.word(first).includes(':') ? minute : undefined;
+}
+
 /** The last time that the clock showed this, at or before `limit`. */
 function latest({ minute, sure }: Clock, limit: number): number {
   const cycle = sure ? DAY_MINUTES : DAY_MINUTES / 2;
@@ -174,10 +183,11 @@ export function readTimes(reading: Reading, nowWall: number): void {
       const slot =
         open.find((one) => one === reading.asked || reading.cueNear(one, found.first, found.last, 3) !== undefined) ??
         open[0];
-      if (slot)
+      const minute = slot && ('day' in found ? found.day * DAY_MINUTES : minuteFor(reading, slot, found));
+      if (slot && minute !== undefined)
         reading.fill(
           slot,
-          'day' in found ? iso(found.day * DAY_MINUTES).slice(0, 10) : iso(found.minute).slice(11, 16),
+          type === 'date' ? iso(minute).slice(0, 10) : iso(minute).slice(11, 16),
           found.first,
           found.last,
         );
