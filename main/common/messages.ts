@@ -39,7 +39,7 @@ export const TOPIC_LABELS = {
 } as const;
 export type Topic = keyof typeof TOPIC_LABELS;
 
-export type ChannelName = 'practice' | 'sms';
+export type ChannelName = 'practice' | 'sms' | 'app';
 
 export const MAX_TEXT_LENGTH = 1600;
 

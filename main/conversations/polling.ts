@@ -1,6 +1,7 @@
 import { DAY, HOUR, MINUTE, type Instant } from '../common/time.ts';
 import { TwilioError } from '../nudges/channels/twilio.ts';
 import { channelOf, isWithin, linkOf } from '../nudges/link.ts';
+import { isAppOnly } from '../nudges/routes.ts';
 import { peopleWithPhone, revisitEveryone } from '../nudges/states.ts';
 import { canSchedule, haltSending, setCanSchedule } from '../nudges/switches.ts';
 import type { StepEnvironment } from '../rpc/feature.ts';
@@ -17,7 +18,7 @@ export async function pollReplies(environment: StepEnvironment): Promise<void> {
   const [link, now] = [linkOf(store), clock()];
   if (isWithin(POLL_EVERY, link.polledAt, now)) return;
   const { live, createdAt } = readStudy(store);
-  if (!live) return;
+  if (!live || isAppOnly(store)) return;
 
   const channel = await channelOf(environment, store);
   const saved = readSetting<Instant>(store, POLLED_SETTING) ?? createdAt;

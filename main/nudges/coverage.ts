@@ -17,7 +17,7 @@ export function coverage(store: Store, now: Instant) {
   const ahead = horizon(store);
   const firstHere = (foreseen: number) =>
     store.value<Instant>(
-      "SELECT min(due_at) FROM messages WHERE state = 'queued' AND channel = 'sms' AND foreseen = ?",
+      "SELECT min(due_at) FROM messages WHERE state = 'queued' AND channel IN ('sms', 'app') AND foreseen = ?",
       foreseen,
     ) ?? Infinity;
   const unplanned = store.value<Instant>("SELECT min(due_at) FROM due_work WHERE task = 'rules'") ?? Infinity;

@@ -26,7 +26,7 @@ type Round = { ids: number[]; at: Instant; bootedAt: Instant };
 const bootedAt = (now: Instant): Instant => now - uptime() * 1000;
 
 /** Asks the gate again. Returns the person where the message may go at `at`. */
-function admit(store: Store, message: Message, at: Instant, now: Instant) {
+export function admit(store: Store, message: Message, at: Instant, now: Instant) {
   const person = personById(store, message.participantId)!;
   const verdict = verdictFor(store, person, message, at, 'sending');
   if (verdict.outcome === 'refuse') refuse(store, message, verdict, now);

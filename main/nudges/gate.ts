@@ -8,6 +8,8 @@ import { standingOf, type Person } from '../study/people.ts';
 export type Recipient = {
   person: Person;
   optedOut: boolean;
+  /** Whether the phone app can carry the message, which needs no number and no yes to texts. */
+  hasApp: boolean;
   hasSafetyAlert: boolean;
   phaseAt(at: Instant): Phase | undefined;
   /** The messages that count towards their caps, from `from` up to `to`. */
@@ -42,8 +44,8 @@ export function nextQuietHours(local: LocalTime, { start }: MessagingSettings['q
   return local.instantOf(local.dayOf(at) + Number(local.minuteOf(at) >= from), from);
 }
 
-function refusalOfKind(
-  { person, phaseAt }: Recipient,
+export function refusalOfKind(
+  { person, phaseAt }: Pick<Recipient, 'person' | 'phaseAt'>,
   kind: MessageKind,
   protocol: Protocol,
   at: Instant,
@@ -66,9 +68,9 @@ function refusal(recipient: Recipient, message: Judged, protocol: Protocol, at: 
   const { kind, rule, author } = message;
   if (person.status === 'withdrawn' && kind !== 'safety') return 'Has withdrawn';
   if (recipient.optedOut) return OPTED_OUT;
-  if (!person.phone) return 'Has no phone number';
+  if (!person.phone && !recipient.hasApp) return 'Has no phone number';
   if (kind === 'safety') return undefined;
-  if (!person.smsConsent) return 'Has not agreed to texts';
+  if (!person.smsConsent && !recipient.hasApp) return 'Has not agreed to texts';
   if (recipient.hasSafetyAlert && !author) return 'Automatic messages are paused by a safety alert';
   if (kind === 'reply') return undefined;
   if (person.status === 'paused') return 'Is paused';

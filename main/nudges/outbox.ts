@@ -5,6 +5,7 @@ import type { Person } from '../study/people.ts';
 import { phaseAt } from '../study/phases.ts';
 import { currentProtocol, currentVersion } from '../study/protocols.ts';
 import { judge, type Judged, type Verdict } from './gate.ts';
+import { appOf, goesByApp, isAppOnly } from './routes.ts';
 
 /** Unless it says otherwise, a nudge that could not go within a day of being due is stale. */
 const SHELF_LIFE = DAY;
@@ -32,8 +33,11 @@ export function verdictFor(
   at: Instant,
   moment: keyof typeof COUNTED,
 ): Verdict {
+  const hasApp = (message.channel !== 'sms' || moment === 'queueing') && Boolean(appOf(store, person));
+  if (!hasApp && isAppOnly(store)) return { outcome: 'refuse', reason: 'Has no paired phone' };
   const recipient = {
     person,
+    hasApp,
     optedOut: isOptedOut(store, person.phone),
     hasSafetyAlert: Boolean(
       store.value('SELECT 1 FROM safety_alerts WHERE participant_id = ? AND closed_at IS NULL', person.id),
@@ -42,7 +46,7 @@ export function verdictFor(
     messagesBetween: (from: Instant, to: Instant) =>
       store.all<{ kind: OutboxKind; at: Instant }>(
         `SELECT kind, due_at AS at FROM messages
-         WHERE participant_id = ? AND due_at >= ? AND due_at < ? AND channel = ? AND id != ? AND ${COUNTED[moment]}`,
+         WHERE participant_id = ? AND due_at >= ? AND due_at < ? AND (channel = 'practice') = (? = 'practice') AND id != ? AND ${COUNTED[moment]}`,
         person.id,
         from,
         to,
@@ -63,11 +67,14 @@ export type NewMessage = Judged & {
   batchId?: string;
   priority?: number;
   foreseen?: boolean;
+  /** Keeps it from the phone app. */
+  textOnly?: boolean;
 };
 
 /** Records a message with the verdict on it, once per person and cause. Returns whether it was new. */
 export function record(store: Store, person: Person, message: NewMessage, verdict: Verdict, now: Instant): boolean {
   const dueAt = verdict.outcome === 'refuse' ? (message.at ?? now) : verdict.at;
+  const channel = currentChannel(store);
   const { changes } = store.run(
     `INSERT INTO messages (participant_id, cause, batch_id, rule, foreseen, author, kind, priority, body, channel, state,
                            reason, created_at, due_at, wall_time, expires_at, protocol_version)
@@ -82,7 +89,7 @@ export function record(store: Store, person: Person, message: NewMessage, verdic
     message.priority ?? 0,
     message.body,
     // Fixed here, so that practice messages never become real ones.
-    currentChannel(store),
+    channel === 'sms' && !message.textOnly && goesByApp(store, person) ? 'app' : channel,
     ...(verdict.outcome === 'refuse' ? ['refused', verdict.reason] : ['queued', null]),
     now,
     dueAt,

@@ -15,6 +15,7 @@ import { coverage, heldAtTwilio } from './coverage.ts';
 import { queueDirect, sendDirect } from './direct.ts';
 import { withdraw } from './follow-up.ts';
 import { channelOf, forgetLink } from './link.ts';
+import { setAppOnly } from './routes.ts';
 import { revisitEveryone } from './states.ts';
 import { cancelWaitingTexts, liftStoppage, setCanSchedule, stoppage, stopSending } from './switches.ts';
 
@@ -99,17 +100,18 @@ export const sendingProcedures = {
     }),
 
   setLive: procedure(OWNERS)
-    .input(z.object({ live: z.boolean() }))
-    .handler(async ({ input: { live }, context }) => {
+    .input(z.object({ live: z.boolean(), appOnly: z.boolean().default(false) }))
+    .handler(async ({ input: { live, appOnly }, context }) => {
       const { store, host } = context;
       if (live && readStudy(store).simulated) throw new UserError('A simulated study can never go live.');
       if (live) requireReadyForLive(store);
       forgetLink(store);
-      const channel = live ? await channelOf(host, store) : undefined;
+      const channel = live && !appOnly ? await channelOf(host, store) : undefined;
       await channel?.checkCredentials();
       store.write(
         () => {
           store.run('UPDATE study SET live = ?', Number(live));
+          setAppOnly(store, live && appOnly);
           setCanSchedule(store, channel?.canSchedule ?? false);
           if (live) revisitEveryone(store);
           else cancelWaitingTexts(store, 'The study went back to practice');

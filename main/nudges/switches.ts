@@ -32,9 +32,9 @@ export function stopSending(store: Store, reason: string): void {
 
 /** Cancels every real text that has not gone. */
 export function cancelWaitingTexts(store: Store, reason: string): void {
-  store.run("DELETE FROM messages WHERE state = 'queued' AND channel = 'sms' AND foreseen = 1");
+  store.run("DELETE FROM messages WHERE state = 'queued' AND channel != 'practice' AND foreseen = 1");
   store.run(
-    "UPDATE messages SET state = 'cancelled', reason = ? WHERE state IN ('queued', 'paused') AND channel = 'sms'",
+    "UPDATE messages SET state = 'cancelled', reason = ? WHERE state IN ('queued', 'paused') AND channel != 'practice'",
     reason,
   );
   store.run("UPDATE direct_texts SET state = 'cancelled' WHERE state = 'queued'");

@@ -43,7 +43,7 @@ export function MessageList({ participant, state }: { participant?: string; stat
                   : [{ title: 'To', cell: (row: { participant: string }) => <PersonLink id={row.participant} /> }]),
                 { title: 'Text', cell: ({ body }) => body },
                 { title: 'Kind', cell: ({ kind }) => OUTBOX_KIND_LABELS[kind] },
-                { title: 'By', cell: ({ channel }) => (channel === 'practice' ? 'Practice' : 'Text') },
+                { title: 'By', cell: ({ channel }) => ({ practice: 'Practice', sms: 'Text', app: 'App' })[channel] },
                 {
                   title: 'State',
                   cell: (row) => (

@@ -35,8 +35,7 @@ export const WELCOME_MESSAGE: LibraryMessage = LibraryMessage.parse({
   ],
 });
 
-const SAFETY_WORDS =
-  `suicid*, kill myself, killing myself, kms, end my life, ending my life, take my life, take my own life,
+const SAFETY_WORDS = `suicid*, kill myself, killing myself, end my life, ending my life, take my life, take my own life,
   end it all, want to die, wanna die, wish i was dead, wish i were dead, better off dead, better off without me,
   dont want to live, dont want to be alive, no reason to live, not worth living, hurt myself, hurting myself, harm myself,
   self harm*, selfharm*, cutting myself, overdos*, cant go on, hopeless, not safe, in danger, being abused, chest pain*,

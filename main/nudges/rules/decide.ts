@@ -35,7 +35,7 @@ function heldByRules(store: Store, person: Person, slot: Slot, at: Instant): Ref
   const span = Math.max(rule.coolDownHours, 26) * HOUR;
   const others = store.all<{ rule: string; priority: number; at: Instant }>(
     `SELECT rule, priority, due_at AS at FROM messages WHERE participant_id = ? AND due_at > ? AND rule IS NOT NULL AND cause != ?
-       AND channel = ? AND +state IN ('queued', ${GONE}) AND coalesce(withdraw_to, 'queued') = 'queued'`,
+       AND (channel = 'practice') = (? = 'practice') AND +state IN ('queued', ${GONE}) AND coalesce(withdraw_to, 'queued') = 'queued'`,
     person.id,
     rule.maxInAll === null ? at - span : 0,
     causeOf(slot),

@@ -1,0 +1,140 @@
+import { expect, test, vi } from 'vitest';
+import { daily, liveStudy, phoneOf } from '../../test/support/texting.ts';
+import { Lease } from '../engine/lease.ts';
+import { writeSetting } from '../study/study.ts';
+
+test('a live text goes once, practice ones never go, and the token stays out of the study', async () => {
+  await using study = await liveStudy({ zones: ['UTC', 'UTC'] });
+  await study.api.sending.setLive({ live: false });
+  await study.nudge('Practice');
+  await study.api.sending.setLive({ live: true });
+  const { batchId } = await study.nudge();
+  await study.nudge('Hello', { batchId });
+  await study.api.participants.setStatus({ ids: ['b'], status: 'paused' });
+  await study.runEngine();
+  study.twilio.readFault = () => 'drop';
+  study.setTime('2024-03-06T12:05:00Z');
+  const { problems } = await study.api.engine.runOnce();
+  expect(problems[0].message).toMatch(/could not be reached/);
+  expect(study.twilio.messages).toEqual([
+    { To: phoneOf(0), From: study.twilio.account.sender, Body: 'Hello', ValidityPeriod: String(8 * 3600) },
+  ]);
+  const { accountSid, authToken } = study.twilio.account;
+  const stored = JSON.stringify([
+    problems,
+    ...['settings', 'audit', 'messages', 'flags'].map((table) => study.store.all(`SELECT * FROM ${table}`)),
+  ]);
+  for (const secret of [authToken, btoa(`${accountSid}:${authToken}`)]) expect(stored).not.toContain(secret);
+});
+
+test('a send without an answer is found in a late listing or shown as uncertain, and never repeated', async () => {
+  await using study = await liveStudy({ zones: Array(6).fill('UTC'), timeout: '1500' });
+  const faults = ['drop', 'hang', 'error', 'lost', { status: 429, code: 20429 }, { status: 400, code: 21211 }];
+  study.twilio.fault = ({ To }) => faults.splice(Number(To.at(-1)) - 1, 1, undefined)[0];
+  study.twilio.listingLag = 5 * 60_000;
+  await study.nudge();
+  await study.runEngine();
+  await study.runAfter(1);
+  expect(study.states()).toEqual(['checking', 'checking', 'checking', 'checking', 'sent', 'failed']);
+  await study.runAfter(15);
+  expect(study.states()).toEqual(['sent', 'sent', 'sent', 'uncertain', 'sent', 'failed']);
+  expect(study.twilio.messages).toHaveLength(4);
+  expect(await study.flags('d')).toMatchObject([{ kind: 'send-uncertain' }]);
+  expect(await study.flags('f')).toMatchObject([{ reason: expect.stringMatching(/Check it with the participant/) }]);
+});
+
+test('an unregistered sender halts the batch with the cause, and it can be resumed', async () => {
+  await using study = await liveStudy({ zones: ['UTC', 'UTC'] });
+  study.twilio.fault = ({ To }) => (To === phoneOf(0) ? { undelivered: 30034 } : { undelivered: 30003 });
+  await study.nudge();
+  await study.runEngine();
+  await study.runAfter(3);
+  expect((await study.api.sending.status()).halted).toMatch(/10DLC/);
+  study.twilio.fault = () => undefined;
+  await study.api.sending.resume();
+  await study.runAfter(61);
+  await study.runAfter(3);
+  expect([study.received(0), study.received(1)]).toEqual([['Hello'], ['Hello']]);
+  expect((await study.table('messages')).map(({ delivered }) => delivered)).toEqual(['1', '1']);
+});
+
+test('an engine that wakes after another took its lease sends nothing', async () => {
+  await using study = await liveStudy();
+  await study.nudge();
+  study.twilio.readFault = () => {
+    study.setTime(study.core.clock() + 61_000);
+    new Lease(study.store, study.core.clock).acquire();
+  };
+  await study.api.engine.runOnce();
+  expect((await study.api.engine.runOnce()).ran).toBe(false);
+  expect(study.twilio.messages).toEqual([]);
+});
+
+test('a full disk, a power cut or a jump of the clock during a send repeats no text', async () => {
+  await using study = await liveStudy({ rules: [daily('evening', '19:00')] });
+  await study.nudge();
+  study.twilio.fault = () =>
+    void vi.spyOn(study.store, 'run').mockImplementation(() => {
+      throw new Error('database or disk is full');
+    });
+  await expect(study.runEngine()).rejects.toThrow(/disk is full/);
+  vi.restoreAllMocks();
+  study.twilio.fault = () => undefined;
+  await study.runAfter(1);
+  await study.runAfter(1);
+  expect(study.states()).toEqual(['sent']);
+
+  // A power cut can lose every write after the note of the round.
+  study.store.run("UPDATE messages SET state = 'queued', provider_id = NULL, attempted_at = NULL, check_at = NULL");
+  writeSetting(study.store, 'round of sending', { ids: [1], at: study.core.clock(), bootedAt: 0 });
+  await study.runAfter(1);
+  expect(study.received()).toEqual(['Hello']);
+
+  study.twilio.fault = () => void study.setTime('2024-03-06T18:00:00Z');
+  await study.runAt('2024-03-06T19:00:00Z');
+  study.twilio.fault = () => undefined;
+  for (const time of ['03-06T19:00', '03-20T03:00', '03-06T19:05', '03-07T19:00'])
+    await study.runAt(`2024-${time}:00Z`);
+  expect(study.received()).toEqual(['Hello', 'evening', 'evening']);
+});
+
+test('a batch goes in waves that can be paused and cancelled, and one switch takes back what Twilio holds', async () => {
+  await using study = await liveStudy({
+    zones: Array(5).fill('UTC'),
+    service: true,
+    settings: { segmentsPerSecond: 0.1 },
+  });
+  const { twilio, api } = study;
+  const { batchId, waiting } = await study.nudge('x'.repeat(1600).replaceAll('x', '’'));
+  expect(waiting).toBe(2);
+  await api.nudges.pause({ batchId });
+  await study.runEngine();
+  expect(twilio.messages).toEqual([]);
+  await api.nudges.resume({ batchId });
+  await study.runEngine();
+  await api.nudges.cancel({ batchId });
+  await study.runAfter(10);
+  expect(twilio.delivered()).toHaveLength(3);
+
+  await study.nudge('Later', { at: { time: '18:00' } });
+  await study.runEngine();
+  expect(twilio.scheduled()).toHaveLength(5);
+  expect(await api.sending.stop()).toEqual({ heldAtTwilio: 0, problem: null });
+  await study.runAfter(1);
+  expect(twilio.scheduled()).toEqual([]);
+  await api.sending.resume();
+  await study.runAfter(1);
+  await study.runAt('2024-03-06T18:30:00Z');
+  expect(twilio.delivered().filter(({ body }) => body === 'Later')).toHaveLength(5);
+});
+
+test('the set-up check refuses a wrong token and makes a round trip', async () => {
+  await using study = await liveStudy();
+  await expect(study.api.sending.connect({ ...study.twilio.account, authToken: 'wrong' })).rejects.toThrow(
+    /auth token/,
+  );
+  const { id } = await study.api.sending.test({ phone: '+15005550199' });
+  expect(await study.api.sending.roundTrip({ id })).toEqual({ delivered: true, problem: null, answered: false });
+  study.twilio.receive('+15005550199', 'test');
+  expect((await study.api.sending.roundTrip({ id })).answered).toBe(true);
+});
