@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { daily, liveStudy, phoneOf } from '../../test/support/texting.ts';
+import { daily, liveStudy, phoneOf } from '../../test/support/live-study.ts';
 import { MessagingSettings } from '../common/protocol/messaging.ts';
 import { hasSafetyWording, intentOf } from './intent.ts';
 

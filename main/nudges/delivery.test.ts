@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { daily, liveStudy, phoneOf } from '../../test/support/texting.ts';
+import { daily, liveStudy, phoneOf } from '../../test/support/live-study.ts';
 import { Lease } from '../engine/lease.ts';
 import { writeSetting } from '../study/study.ts';
 

@@ -104,9 +104,11 @@ function claim(store: Store, id: number, now: Instant, mayHandAhead: boolean): O
   if (!person) return undefined;
 
   // Two open attempts with one number and one text could not be told apart at Twilio.
-  const twin = `SELECT 1 FROM identities i JOIN messages m USING (participant_id)
+  const twin = `SELECT m.state FROM identities i JOIN messages m USING (participant_id)
                 WHERE i.phone = ? AND +m.state IN ('sending', 'checking') AND m.body = ?`;
-  if (store.value(twin, person.phone, message.body)) {
+  const twinState = store.value(twin, person.phone, message.body);
+  if (twinState === 'sending') return undefined;
+  if (twinState) {
     if (isAhead) checkAgain(store, id, now + MINUTE);
     else requeue(store, message, now + MINUTE);
     return undefined;

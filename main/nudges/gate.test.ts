@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { daily, liveStudy, phoneOf } from '../../test/support/texting.ts';
+import { daily, liveStudy, phoneOf } from '../../test/support/live-study.ts';
 import { clockText, isoDate, LocalTime, MINUTE } from '../common/time.ts';
 import { ENGINE_ACTOR } from '../rpc/actor.ts';
 import { currentProtocol } from '../study/protocols.ts';

@@ -33,26 +33,33 @@ test('the preview counts segments and cost, and follows each language and local 
   await using study = await testStudy();
   await study.revise(({ attributes, messaging }) => {
     attributes.push({ key: 'language', name: 'Language', type: 'text' });
-    messaging.library.push({ key: 'hi', name: 'Hi', variants: [{ text: 'x'.repeat(161) }, { language: 'es', text: '¿Cómo va?' }] });
+    messaging.library.push({
+      key: 'hi',
+      name: 'Hi',
+      variants: [{ text: 'x'.repeat(161) }, { language: 'es', text: '¿Cómo va?' }],
+    });
   });
   await study.roster(`${ROSTER}
 c,,+15005550103,yes,2024-03-01,Asia/Tokyo
 d,,+11005550104,yes,2024-03-01,UTC`);
   await study.api.participants.update({ id: 'c', attributes: { language: 'Español' } });
-  const preview = await study.finish(study.api.nudges.preview({ audience: everyone, message: 'hi', at: { time: '18:30' } }));
+  const preview = await study.finish(
+    study.api.nudges.preview({ audience: everyone, message: 'hi', at: { time: '18:30' } }),
+  );
   expect(preview).toMatchObject({ recipients: 3, segments: 5, unicode: 1, cost: 0.06, seconds: 2 });
   expect(preview.people.slice(1)).toMatchObject([
     { at: '2024-03-06T18:30:00+00:00', segments: 2 },
     { at: '2024-03-07T18:30:00+09:00', text: '¿Cómo va?' },
     { reason: 'Their phone number is not valid' },
   ]);
-  await expect(study.finish(study.api.nudges.preview({ audience: everyone, text: 'x'.repeat(1601) }))).rejects.toThrow(/1,600/);
+  await expect(study.finish(study.api.nudges.preview({ audience: everyone, text: 'x'.repeat(1601) }))).rejects.toThrow(
+    /1,600/,
+  );
 });
 
 test("segments agree with Twilio's calculator", async () => {
   const text = fc.oneof(
-    fc.string({ unit: fc.constantFrom('a', ' ', 'é', '€', '[', '
-'), minLength: 1, maxLength: 500, size: 'max' }),
+    fc.string({ unit: fc.constantFrom('a', ' ', 'é', '€', '[', '\n'), minLength: 1, maxLength: 500, size: 'max' }),
     fc.string({ unit: fc.constantFrom('a', '’', '😀', '`'), minLength: 1, maxLength: 250, size: 'max' }),
   );
   await fc.assert(

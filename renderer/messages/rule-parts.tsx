@@ -33,8 +33,6 @@ export const TRIGGERS: Choices<Trigger> = {
   welcome: ['As a welcome', {}],
 };
 
-const NUMERIC = new Set<string>(['number', 'scale', 'likert', 'duration']);
-
 const LABELS: Record<string, string> = {
   time: 'At',
   from: 'From',
@@ -75,7 +73,7 @@ export function PartFields<Part extends Trigger | Condition>({
     figure: Object.keys(DAILY_FIGURES).map((value) => ({ value, label: sentenceCase(value.replaceAll('_', ' ')) })),
     phase: named(protocol.phases),
     tracker: named(trackers),
-    field: named(tracker?.fields.filter(({ type }) => NUMERIC.has(type)) ?? []),
+    field: named(tracker?.fields.filter(({ type }) => type === 'number' || type === 'likert') ?? []),
   };
 
   function input(name: string, value: unknown) {

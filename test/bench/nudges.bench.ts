@@ -6,7 +6,7 @@ import sdk from 'twilio';
 import { seededRandom } from '../../main/common/random.ts';
 import { CONCURRENT_REQUESTS, inParallel } from '../../main/nudges/link.ts';
 import { testStudy } from '../support/study.ts';
-import { useRules } from '../support/texting.ts';
+import { useRules } from '../support/live-study.ts';
 import { loopbackTwilio } from '../support/twilio.ts';
 import { compareSizes, printTable, timed } from './measure.ts';
 

@@ -1,65 +1,34 @@
 import { testStudy } from './study.ts';
-import { loopbackTwilio } from './twilio.ts';
 
-export const phoneOf = (index) => `+1500555${String(101 + index).padStart(4, '0')}`;
-
-export const daily = (key, time, more = {}) => ({
-  key,
-  name: key,
-  when: { type: 'daily', time },
-  message: key,
-  ...more,
-});
-
-/** Makes these the only rules. Each sends its own key as its text. */
-export const useRules = (study, rules, { kind = 'logistics', ...settings } = {}) =>
-  study.revise(({ messaging }) => {
-    const library = rules.map(({ key }) => ({ key, name: key, kind, variants: [{ text: key }] }));
-    Object.assign(messaging, { rules, library, ...settings });
-  });
-
-/** A live study on a loopback Twilio that shares its clock. Its people are a, b, c and so on, one for each zone. */
-export async function liveStudy({
-  zones = ['UTC'],
-  rules = [],
-  settings = {},
-  service = false,
-  start = '2024-03-01',
-  ...options
-} = {}) {
-  const twilio = await loopbackTwilio();
-  const study = await testStudy({
-    env: { KAIROS_TWILIO_URL: twilio.url, KAIROS_TWILIO_TIMEOUT_MS: options.timeout },
-    ...options,
-  });
-  twilio.clock = study.core.clock;
-  await useRules(study, rules, settings);
-  for (const [index, timezone] of zones.entries()) {
-    const id = String.fromCharCode(97 + index);
-    await study.api.participants.add({ id, phone: phoneOf(index), smsConsent: true, timezone, start });
-  }
-  await study.api.sending.connect(service ? twilio.serviceAccount : twilio.account);
-  await study.readyForLive();
-  await study.api.sending.setLive({ live: true });
-
-  const closeStudy = study[Symbol.asyncDispose];
+/** A study in practice whose people can be texted with. Open it with `await using`. */
+export async function textingStudy(options = {}) {
+  const study = await testStudy(options);
+  let people = 0;
+  const lastMessage = () => study.store.value('SELECT coalesce(max(id), 0) FROM messages');
   return Object.assign(study, {
-    twilio,
-    nudge: (text = 'Hello', more = {}) =>
-      study.finish(study.api.nudges.send({ audience: { filter: {} }, text, ...more })),
-    runAt: (time) => (study.setTime(time), study.runEngine()),
-    runAfter: (minutes) => (study.setTime(study.core.clock() + minutes * 60_000), study.runEngine()),
-    states: () => study.store.column('SELECT state FROM messages ORDER BY id'),
-    flags: async (id) => (await study.api.participants.get({ id })).flags,
-    received: (index = 0) =>
-      twilio
-        .delivered()
-        .filter(({ to }) => to === phoneOf(index))
-        .map(({ body }) => body),
-    async [Symbol.asyncDispose]() {
-      await closeStudy();
-      twilio[Symbol.dispose]();
-      if (twilio.violations.length > 0) throw new Error(twilio.violations[0]);
+    async join(id, details = {}) {
+      const phone = `+1500555${String(1000 + people++)}`;
+      await study.api.participants.add({ id, phone, smsConsent: true, start: '2024-03-01', ...details });
+      return {
+        /** What is texted back, or "coach" where the text is left for one. */
+        async say(text) {
+          const before = lastMessage();
+          const { topic } = await study.api.inbox.simulate({ participant: id, text });
+          const reply = study.store.value(
+            "SELECT body FROM messages WHERE id > ? AND cause LIKE 'reply:%:tracking'",
+            before,
+          );
+          return reply ?? (topic === 'handled' ? '' : topic);
+        },
+        entries: async () => (await study.api.entries.list({ participant: id })).rows,
+        prompts: async () => (await study.api.entries.list({ participant: id })).prompts.map(({ state }) => state),
+        texts: (cause) =>
+          study.store.column(
+            'SELECT body FROM messages m JOIN participants p ON p.id = participant_id WHERE code = ? AND cause LIKE ? ORDER BY m.id',
+            id,
+            `${cause}%`,
+          ),
+      };
     },
   });
 }

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { testStudy } from '../../../test/support/study.ts';
-import { daily, liveStudy, phoneOf, useRules } from '../../../test/support/texting.ts';
+import { daily, liveStudy, phoneOf, useRules } from '../../../test/support/live-study.ts';
 import { clockText, DAY, LocalTime, MINUTE } from '../../common/time.ts';
 import * as outlook from '../../forecasts/outlook.ts';
 
