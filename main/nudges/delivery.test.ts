@@ -90,7 +90,7 @@ test('a full disk, a power cut or a jump of the clock during a send repeats no t
   await study.runAfter(1);
   expect(study.received()).toEqual(['Hello']);
 
-  study.twilio.fault = () => void study.setTime('2024-03-06T18:00:00Z');
+  study.twilio.fault = () => study.setTime('2024-03-06T18:00:00Z');
   await study.runAt('2024-03-06T19:00:00Z');
   study.twilio.fault = () => undefined;
   for (const time of ['03-06T19:00', '03-20T03:00', '03-06T19:05', '03-07T19:00'])

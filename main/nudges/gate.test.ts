@@ -53,7 +53,7 @@ test('whatever the protocol, zone, edits and sleeps, no text arrives that the ga
       staffedHours: `version ${++edits}`,
     });
     reviseProtocol({ store, actor: ENGINE_ACTOR, now: study.core.clock() }, Protocol.parse(protocol), '');
-    applyRevision.run(undefined, { store, progress: () => {} });
+    void applyRevision.run(undefined, { store, progress: () => {} });
   }
 
   await fc.assert(

@@ -73,7 +73,7 @@ export function PartFields<Part extends Trigger | Condition>({
     figure: Object.keys(DAILY_FIGURES).map((value) => ({ value, label: sentenceCase(value.replaceAll('_', ' ')) })),
     phase: named(protocol.phases),
     tracker: named(trackers),
-    field: named(tracker?.fields.filter(({ type }) => type === 'number' || type === 'likert') ?? []),
+    field: named(tracker?.fields.filter(({ type }) => type === 'number' || type === 'scale') ?? []),
   };
 
   function input(name: string, value: unknown) {

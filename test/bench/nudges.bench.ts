@@ -6,7 +6,7 @@ import sdk from 'twilio';
 import { seededRandom } from '../../main/common/random.ts';
 import { CONCURRENT_REQUESTS, inParallel } from '../../main/nudges/link.ts';
 import { testStudy } from '../support/study.ts';
-import { useRules } from '../support/live-study.ts';
+import { setRules } from '../support/live-study.ts';
 import { loopbackTwilio } from '../support/twilio.ts';
 import { compareSizes, printTable, timed } from './measure.ts';
 
@@ -19,7 +19,7 @@ const nudge = (study, action, text = TEXT) =>
 
 async function studyOf(size, twilio) {
   const study = await testStudy({ env: twilio?.env });
-  await useRules(study, [], { segmentsPerSecond: 1000, maxPerDay: 20 });
+  await setRules(study, [], { segmentsPerSecond: 1000, maxPerDay: 20 });
   const rows = Array.from({ length: size }, (_, index) => `p${index},Name${index},${phoneOf(index)},yes,2024-03-01`);
   await study.roster(`id,name,phone,sms consent,start\n${rows.join('\n')}`);
   if (twilio) {

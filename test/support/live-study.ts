@@ -12,7 +12,7 @@ export const daily = (key, time, more = {}) => ({
 });
 
 /** Makes these the only rules. Each sends its own key as its text. */
-export const useRules = (study, rules, { kind = 'logistics', ...settings } = {}) =>
+export const setRules = (study, rules, { kind = 'logistics', ...settings } = {}) =>
   study.revise(({ messaging }) => {
     const library = rules.map(({ key }) => ({ key, name: key, kind, variants: [{ text: key }] }));
     Object.assign(messaging, { rules, library, ...settings });
@@ -33,7 +33,7 @@ export async function liveStudy({
     ...options,
   });
   twilio.clock = study.core.clock;
-  await useRules(study, rules, settings);
+  await setRules(study, rules, settings);
   for (const [index, timezone] of zones.entries()) {
     const id = String.fromCharCode(97 + index);
     await study.api.participants.add({ id, phone: phoneOf(index), smsConsent: true, timezone, start });

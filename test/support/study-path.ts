@@ -147,6 +147,13 @@ async function nudge(app, twilio) {
   await inspect('outbox');
   see(twilio.messages).toEqual([]);
 
+  await goTo('Safekeeping');
+  await app.answerDialogs(app.scratch.path('recovery key.txt'));
+  await button('Save it to a file').first().click();
+  await app.answerDialogs(app.scratch.path('backups'));
+  await button('Choose a folder').click();
+  await see(page.getByText(app.scratch.path('backups'))).toBeVisible();
+
   await goTo('Settings');
   await button('Go live').click();
   await button('Yes, go live').click();

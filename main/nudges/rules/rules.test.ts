@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { testStudy } from '../../../test/support/study.ts';
-import { daily, liveStudy, phoneOf, useRules } from '../../../test/support/live-study.ts';
+import { daily, liveStudy, phoneOf, setRules } from '../../../test/support/live-study.ts';
 import { clockText, DAY, LocalTime, MINUTE } from '../../common/time.ts';
 import * as outlook from '../../forecasts/outlook.ts';
 
@@ -71,7 +71,7 @@ test('a schedule saved on Friday for Monday waits, an edit repeats nothing, and 
   await study.runAt('2024-03-10T23:00:00Z');
   expect(study.received()).toEqual([]);
   await study.runAt('2024-03-11T11:00:00Z');
-  await useRules(study, [{ ...rule, when: { type: 'daily', time: '15:00' } }]);
+  await setRules(study, [{ ...rule, when: { type: 'daily', time: '15:00' } }]);
   await study.runEngine();
   await study.runAt('2024-03-12T16:00:00Z');
   expect(study.twilio.delivered().map(({ sentAt }) => new Date(sentAt).toISOString().slice(8, 16))).toEqual([
@@ -79,7 +79,7 @@ test('a schedule saved on Friday for Monday waits, an edit repeats nothing, and 
     '12T15:00',
   ]);
   expect(study.twilio.scheduled()).toHaveLength(3);
-  await useRules(study, []);
+  await setRules(study, []);
   await study.runEngine();
   expect(study.twilio.scheduled()).toEqual([]);
 });
