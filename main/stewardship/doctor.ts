@@ -3,6 +3,7 @@ import { arch, availableParallelism, release, totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, UserError } from '../common/errors.ts';
+import { countOf } from '../common/words.ts';
 import { defineJob, type RunJob } from '../jobs/job.ts';
 import type { Services } from '../rpc/host.ts';
 import { sqliteVersion } from '../store/database.ts';
@@ -75,7 +76,7 @@ const STUDY: Record<string, (store: Store, now: number) => string> = {
       ? fail(`Rows in ${table} point to rows that are gone. Restore a backup.`)
       : 'Every row has what it points to';
   },
-  Protocol: (store) => `It is valid, with ${currentProtocol(store).phases.length} phases`,
+  Protocol: (store) => `It is valid, with ${countOf(currentProtocol(store).phases.length, 'phase')}`,
   'Audit log'(store) {
     const { problem, entries } = verifyAudit(store);
     return problem ? fail(problem) : `Its ${entries} entries are as they were written`;

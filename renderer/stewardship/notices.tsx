@@ -4,7 +4,7 @@ import { notifications } from '@mantine/notifications';
 /** For the end of work that takes its own screen away. It stays until it is closed. */
 export function showOutcome(title: string, lines: string[]): void {
   const message = (
-    <List size="sm">
+    <List size="sm" c="var(--mantine-color-text)">
       {lines.map((line) => (
         <List.Item key={line}>{line}</List.Item>
       ))}

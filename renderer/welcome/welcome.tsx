@@ -1,4 +1,4 @@
-import { Button, Card, Container, NavLink, SimpleGrid, Stack, Text, Title } from '@mantine/core';
+import { Button, Card, Container, Group, NavLink, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { useDisclosure, useDocumentTitle } from '@mantine/hooks';
 import { IconFlask, IconFolder, IconFolderOpen, IconPlus, type Icon } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
@@ -8,6 +8,7 @@ import { api, rpc, shell } from '../app/core.ts';
 import { useJob } from '../components/job.tsx';
 import { Problem } from '../components/states.tsx';
 import { chooseBackup, isLocked, RestoreDialog } from '../stewardship/restore.tsx';
+import { ConnectToServer } from '../team/connect.tsx';
 import { NewStudy } from './new-study.tsx';
 import { Unlock } from './unlock.tsx';
 
@@ -74,13 +75,12 @@ export function Welcome() {
             </Button>
           </Choice>
         </SimpleGrid>
-        <Button
-          variant="subtle"
-          style={{ alignSelf: 'flex-start' }}
-          onClick={() => void chooseBackup().then(setBackup)}
-        >
-          Restore a backup
-        </Button>
+        <Group>
+          <Button variant="subtle" onClick={() => void chooseBackup().then(setBackup)}>
+            Restore a backup
+          </Button>
+          <ConnectToServer />
+        </Group>
         {simulate.status}
         {isLocked(open.error) ? (
           <Unlock folder={open.variables!.folder} reason={open.error!.message} onClose={open.reset} />
