@@ -1,7 +1,7 @@
-import { Button, Group, Select, SimpleGrid, Stack } from '@mantine/core';
+import { Button, Checkbox, Group, Select, SimpleGrid, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { BACKEND_LABELS, type ModelName } from '../../main/common/protocol/forecasts.ts';
+import { BACKEND_LABELS, MODEL_NAMES, type ModelName } from '../../main/common/protocol/forecasts.ts';
 import { RESEARCHERS } from '../../main/common/roles.ts';
 import { countOf, countOfPeople, formatCount, formatMinutes } from '../../main/common/words.ts';
 import { api, keepingRows, rpc, type Output } from '../app/core.ts';
@@ -18,6 +18,7 @@ import { Residuals } from './residuals.tsx';
 type Summary = Output<typeof api.forecasts.summary>;
 
 const WORST_SHOWN = 5;
+const QUICK_MODELS = MODEL_NAMES.filter((name) => name !== 'ffnn' && name !== 'lstm');
 
 function WorstServed({ total }: { total: number }) {
   const [page, setPage] = useState(1);
@@ -91,15 +92,26 @@ function Review({ mae, trained, comparedAt, backend }: Summary) {
 export function Accuracy() {
   const summary = useQuery(rpc.forecasts.summary.queryOptions());
   const train = useJob(api.forecasts.train, ({ trained }) => showDone(`Trained models for ${countOfPeople(trained)}.`));
+  const [withNetworks, setWithNetworks] = useState(false);
   const mayTrain = useIsOneOf(RESEARCHERS);
   return (
     <Stack>
       <Group justify="space-between">
         {summary.data?.trained ? <Figures {...summary.data} /> : <span />}
         {mayTrain && (
-          <Button loading={train.isPending} onClick={() => train.mutate({})}>
-            Train models
-          </Button>
+          <Group>
+            <Button
+              loading={train.isPending}
+              onClick={() => train.mutate(withNetworks ? {} : { models: QUICK_MODELS })}
+            >
+              Train models
+            </Button>
+            <Checkbox
+              label="Include the networks (slower)"
+              checked={withNetworks}
+              onChange={({ target }) => setWithNetworks(target.checked)}
+            />
+          </Group>
         )}
       </Group>
       {train.status}

@@ -31,6 +31,7 @@ test('a researcher reviews forecasts, recodes locations and repeats the paper', 
   const tab = (name) => page.getByRole('tab', { name }).click();
 
   await goTo('Forecasts');
+  await page.getByLabel('Include the networks').check();
   await button('Train models').click();
   await see(page.getByText(/with the networks on .*TensorFlow/)).toBeVisible();
   await see(page.getByRole('figure', { name: 'Mean error of each model' })).toContainText('LSTM');
