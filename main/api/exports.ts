@@ -154,8 +154,8 @@ const exportProcedures = {
   importProtocol: procedure(RESEARCHERS)
     .input(z.object({ file: FileHandle }))
     .handler(async ({ input, context }) => {
-      importProtocol(context, await readProtocolFile(context.host.files.resolve(input.file)));
-      return context.host.jobs.start(applyRevision, undefined, 'Applying the new protocol', context.actor);
+      const draft = importProtocol(context, await readProtocolFile(context.host.files.resolve(input.file)));
+      return context.host.jobs.start(applyRevision, draft, 'Applying the new protocol', context.actor);
     }),
 };
 

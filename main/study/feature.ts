@@ -1,4 +1,5 @@
 import type { Feature } from '../rpc/feature.ts';
+import { outdatedApplicants } from './applicants.ts';
 import { decisionsTable } from './decisions.ts';
 import { outdatedPlans } from './phases.ts';
 import { applyRevision, previewRevision } from './revision.ts';
@@ -12,7 +13,8 @@ export const studyFeature: Feature = {
       name: 'phases',
       stage: 'refresh',
       async run({ store, run }) {
-        if (outdatedPlans(store, 1).length > 0) await run(applyRevision, undefined);
+        if (outdatedPlans(store, 1).length + outdatedApplicants(store, 1).length > 0)
+          await run(applyRevision, undefined);
       },
     },
   ],

@@ -13,7 +13,7 @@ import { wasErased } from './erased.ts';
 import { searchable } from './listing.ts';
 import type { Person } from './people.ts';
 import { phaseSpans, plan, replan } from './phases.ts';
-import { currentProtocol, currentVersion } from './protocols.ts';
+import { currentProtocol, currentVersion, protocolFor } from './protocols.ts';
 
 /** Undefined leaves a detail as it is, and null clears it. The phone is already in E.164. */
 export type Details = {
@@ -163,7 +163,7 @@ export function setStatus(acting: Acting, person: Person, status: Status): void 
 export function moveToPhase(acting: Acting, person: Person, phase: string): void {
   const { store, now } = acting;
   store.write(() => {
-    const { protocol, version } = currentVersion(store);
+    const [protocol, { version }] = [protocolFor(store, person), currentVersion(store)];
     if (!protocol.phases.some(({ key }) => key === phase))
       throw new UserError(`The protocol has no phase ${quoted(phase)}.`);
     if (phaseSpans(store, person.id).length === 0) {

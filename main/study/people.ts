@@ -26,20 +26,24 @@ export type Person = {
   phone: string | null;
   arm: string | null;
   smsConsent: boolean;
+  /** Their intervention waits until a researcher has reviewed a serious adverse event. */
+  suspended: boolean;
 };
 
-type PersonRow = Omit<Person, 'local' | 'attributes' | 'smsConsent'> & {
+type PersonRow = Omit<Person, 'local' | 'attributes' | 'smsConsent' | 'suspended'> & {
   zone: string;
   earlierZones: string | null;
   attributes: string;
   smsConsent: number;
+  suspended: number;
 };
 
 const SELECT_PEOPLE = `
   SELECT p.id, p.code, p.status, p.zone, p.earlier_zones AS earlierZones, p.start_day AS startDay,
          p.first_entry_day AS firstEntryDay, p.last_data_day AS lastDataDay, p.starts_at AS startsAt,
          p.ends_at AS endsAt, p.enrolled_at AS enrolledAt, p.enrolled_version AS enrolledVersion, p.coach,
-         p.attributes, i.name, i.phone, a.arm, ${consentSql('sms')} AS smsConsent
+         p.attributes, i.name, i.phone, a.arm, ${consentSql('sms')} AS smsConsent,
+         EXISTS (SELECT 1 FROM incidents WHERE participant_id = p.id AND suspends) AS suspended
   FROM participants p
   JOIN identities i ON i.participant_id = p.id
   LEFT JOIN allocations a ON a.participant_id = p.id`;
@@ -50,6 +54,7 @@ function toPerson(row: PersonRow): Person {
     local: new LocalTime(row.zone, earlier),
     attributes: JSON.parse(row.attributes) as AttributeValues,
     smsConsent: Boolean(row.smsConsent),
+    suspended: Boolean(row.suspended),
   });
 }
 

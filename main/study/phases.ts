@@ -3,7 +3,7 @@ import { LAST_DAY, type Day, type Instant } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 import { allocate } from './allocation.ts';
 import { personById, type Person } from './people.ts';
-import { phaseByKey, protocolVersions, type ProtocolVersion } from './protocols.ts';
+import { covers, phaseByKey, protocolFor, protocolVersions, type ProtocolVersion } from './protocols.ts';
 import { readStudy } from './study.ts';
 
 const NEVER = Number.MAX_SAFE_INTEGER;
@@ -14,12 +14,20 @@ export function phaseSpans(store: Store, participantId: number): PhaseSpan[] {
   return store.all<PhaseSpan>(sql, participantId);
 }
 
+/** A serious adverse event leaves a phase with its logistics alone, for every feature that asks what is allowed. */
+function phaseFor(store: Store, person: Person, wanted: string) {
+  const phase = protocolFor(store, person).phases.find(({ key }) => key === wanted) ?? phaseByKey(store, wanted);
+  return phase && person.suspended
+    ? { ...phase, messages: phase.messages.filter((kind) => kind === 'logistics') }
+    : phase;
+}
+
 /** The phase at any instant, future ones included, and the day of the study, counted from 1. */
 export function phaseAt(store: Store, person: Person, at: Instant, spans = phaseSpans(store, person.id)) {
   const day = person.local.dayOf(at);
   const span = spanOn(spans, day);
   const studyDay = spans[0] && day >= spans[0].fromDay ? day - spans[0].fromDay + 1 : null;
-  return { phase: span && phaseByKey(store, span.phase), studyDay };
+  return { phase: span && phaseFor(store, person, span.phase), studyDay };
 }
 
 /** A person's phases, worked out from the protocol's history and their moves. Writes nothing. */
@@ -30,13 +38,15 @@ export function plannedSpans(store: Store, person: Person, versions: ProtocolVer
   );
   const changes: PlanChange[] = [];
   let firstDay: Day | null = null;
-  for (const { version, protocol, createdAt } of versions.slice(person.enrolledVersion - 1)) {
+  for (const revision of versions.slice(person.enrolledVersion - 1)) {
+    const { version, protocol, createdAt } = revision;
+    const applies = covers(revision, person);
     // Today has begun, so it keeps its phase.
     const fromDay = person.local.dayOf(createdAt) + 1;
-    if (firstDay === null || firstDay >= fromDay) {
+    if (applies && (firstDay === null || firstDay >= fromDay)) {
       firstDay = protocol.startsOn === 'first-entry' ? person.firstEntryDay : person.startDay;
     }
-    if (version > person.enrolledVersion) changes.push({ fromDay, phases: protocol.phases });
+    if (applies && version > person.enrolledVersion) changes.push({ fromDay, phases: protocol.phases });
     for (const move of moves.filter((candidate) => candidate.version === version)) {
       changes.push({ fromDay: person.local.dayOf(move.at), moveTo: move.phase });
     }
@@ -48,7 +58,8 @@ export function plannedSpans(store: Store, person: Person, versions: ProtocolVer
 
 /** Arms that are added after someone finished had no part in their study, so they get none. */
 export function needsArm({ arm, status, endsAt, enrolledVersion }: Person, versions: ProtocolVersion[]): boolean {
-  const { version, protocol, createdAt } = versions.at(-1)!;
+  const { version, protocol, createdAt, coversFrom } = versions.at(-1)!;
+  if (enrolledVersion < coversFrom) return false;
   if (arm !== null || status === 'withdrawn' || protocol.arms.length === 0) return false;
   return enrolledVersion === version || endsAt === null || endsAt > createdAt;
 }

@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { Protocol } from '../common/protocol/protocol.ts';
 import { EVERYONE, RESEARCHERS } from '../rpc/actor.ts';
 import { procedure } from '../rpc/procedure.ts';
+import { Approval, Covers, drafts, takeDraft } from './amendments.ts';
+import { audit } from './audit.ts';
 import { currentVersion, protocolVersions } from './protocols.ts';
-import { applyRevision, previewRevision, reviseProtocol } from './revision.ts';
+import { activateDraft, applyRevision, previewRevision, reviseProtocol } from './revision.ts';
 
 export const protocolProcedures = {
   get: procedure(EVERYONE).handler(({ context }) => currentVersion(context.store)),
@@ -11,15 +13,40 @@ export const protocolProcedures = {
   history: procedure(EVERYONE).handler(({ context }) => protocolVersions(context.store).toReversed()),
 
   preview: procedure(RESEARCHERS)
-    .input(z.object({ protocol: Protocol }))
+    .input(z.object({ protocol: Protocol, covers: Covers.optional() }))
     .handler(({ input, context: { host, actor } }) =>
       host.jobs.start(previewRevision, { ...input, actor }, 'Checking the change', actor),
     ),
 
   save: procedure(RESEARCHERS)
-    .input(z.object({ protocol: Protocol, note: z.string().trim().max(500).default(''), basedOn: z.int().optional() }))
+    .input(
+      z.object({
+        protocol: Protocol,
+        note: z.string().trim().max(500).default(''),
+        basedOn: z.int().optional(),
+        approval: Approval.optional(),
+      }),
+    )
     .handler(({ input, context }) => {
-      reviseProtocol(context, input.protocol, input.note, input.basedOn);
-      return context.host.jobs.start(applyRevision, undefined, 'Applying the new protocol', context.actor);
+      const draft = reviseProtocol(context, input);
+      return context.host.jobs.start(applyRevision, draft, 'Applying the new protocol', context.actor);
     }),
+
+  drafts: procedure(RESEARCHERS).handler(({ context: { store } }) => drafts(store, protocolVersions(store))),
+
+  activate: procedure(RESEARCHERS)
+    .input(Approval.extend({ draft: z.int() }))
+    .handler(({ input: { draft, ...approval }, context }) => {
+      activateDraft(context, draft, approval);
+      return context.host.jobs.start(applyRevision, undefined, 'Applying the amendment', context.actor);
+    }),
+
+  discardDraft: procedure(RESEARCHERS)
+    .input(z.object({ draft: z.int() }))
+    .handler(({ input, context }) =>
+      context.store.write(() => {
+        takeDraft(context.store, input.draft);
+        audit(context, 'protocol.draft-discarded', undefined, input);
+      }),
+    ),
 };

@@ -1,11 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../common/errors.ts';
+import { comparison } from '../common/protocol/comparison.ts';
 import type { PhaseSpan } from '../common/protocol/plan.ts';
 import type { Protocol } from '../common/protocol/protocol.ts';
+import { eligibilityProblem } from '../common/protocol/recruitment.ts';
 import { FIRST_DAY, isoDate, LAST_DAY } from '../common/time.ts';
 import { defineJob } from '../jobs/job.ts';
 import type { Acting, Actor } from '../rpc/actor.ts';
 import type { Store } from '../store/store.ts';
+import {
+  checkApproval,
+  coverageOf,
+  needsApproval,
+  saveDraft,
+  takeDraft,
+  type Approval,
+  type Covers,
+} from './amendments.ts';
+import { judgeAgain, outdatedApplicants } from './applicants.ts';
 import { audit } from './audit.ts';
 import { markStale } from './changes.ts';
 import { matchingIds } from './listing.ts';
@@ -14,6 +26,25 @@ import { needsArm, outdatedPlans, phaseSpans, plannedSpans, replan } from './pha
 import { addProtocolVersion, currentVersion, phaseByKey, protocolVersions } from './protocols.ts';
 
 const EXAMPLES_SHOWN = 20;
+
+function recruitmentProblem(
+  store: Store,
+  { recruitment: before }: Protocol,
+  { recruitment: after, attributes }: Protocol,
+) {
+  const paid = before.payments.filter(({ key }) => store.value('SELECT 1 FROM payments WHERE rule = ? LIMIT 1', key));
+  const dropped = paid.find(({ key }) => !after.payments.some((rule) => rule.key === key));
+  if (dropped) return `"${dropped.name}" has been paid to some people, so it cannot be removed.`;
+  if (paid.length > 0 && after.currency !== before.currency)
+    return 'People have been paid, so the currency cannot change.';
+  const asksMore = after.consent.items.some((item) => !before.consent.items.includes(item));
+  const reused = protocolVersions(store).some(
+    ({ protocol }) => protocol.recruitment.consent.version === after.consent.version,
+  );
+  if (asksMore && reused && store.value('SELECT 1 FROM consents LIMIT 1'))
+    return 'The consent form asks for something new, so give it a new version.';
+  return eligibilityProblem(after, attributes);
+}
 
 /** The parts of the protocol that differ, or an error where the change cannot be made. */
 function changedSections(store: Store, revised: Protocol): string[] {
@@ -32,6 +63,8 @@ function changedSections(store: Store, revised: Protocol): string[] {
     throw new UserError(
       `"${retyped.name}" already has values, so its type cannot change. Add a new attribute instead.`,
     );
+  const problem = recruitmentProblem(store, protocol, revised);
+  if (problem) throw new UserError(problem);
 
   const sections = Object.keys(revised) as (keyof Protocol)[];
   const changed = sections.filter((key) => JSON.stringify(revised[key]) !== JSON.stringify(protocol[key]));
@@ -49,13 +82,12 @@ function describePlan(spans: PhaseSpan[], nameOf: (key: string) => string | unde
 /** Whom a new version would affect. Writes nothing. */
 export const previewRevision = defineJob(
   'protocol.preview',
-  ({ protocol, actor }: { protocol: Protocol; actor: Actor }, { store, now, progress }) => {
+  ({ protocol, covers, actor }: { protocol: Protocol; covers?: Covers; actor: Actor }, { store, now, progress }) => {
     const sections = changedSections(store, protocol);
     const versions = protocolVersions(store);
-    const withDraft = [
-      ...versions,
-      { version: versions.length + 1, protocol, note: '', actor: actor.name, createdAt: now },
-    ];
+    const current = currentVersion(store);
+    const coversFrom = coverageOf(store, protocol, covers);
+    const withDraft = [...versions, { ...current, version: current.version + 1, protocol, createdAt: now, coversFrom }];
     const oldName = (key: string) => phaseByKey(store, key)?.name;
     const newName = (key: string) => protocol.phases.find((phase) => phase.key === key)?.name ?? oldName(key);
 
@@ -65,7 +97,7 @@ export const previewRevision = defineJob(
     let done = 0;
     for (const person of peopleByIds(store, ids)) {
       progress('Checking each person', done++ / ids.length);
-      if (person.status === 'withdrawn') continue;
+      if (person.status === 'withdrawn' || covers === 'new-participants') continue;
       if (standingOf(person, now) !== 'finished') impact.covered++;
       if (needsArm(person, withDraft)) impact.allocated++;
       const [before, after] = [phaseSpans(store, person.id), plannedSpans(store, person, withDraft)];
@@ -78,12 +110,16 @@ export const previewRevision = defineJob(
         });
       }
     }
-    return { sections, ...impact, examples };
+    const changes = comparison(current.protocol, protocol);
+    return { sections, changes, needsApproval: needsApproval(store, protocol), ...impact, examples };
   },
 );
 
 /** `basedOn` is the version that the editor started from, so that two editors cannot overwrite each other. */
-export function reviseProtocol(acting: Acting, protocol: Protocol, note: string, basedOn?: number): number {
+type Revision = { protocol: Protocol; note: string; basedOn?: number; approval?: Approval };
+
+/** Makes the next version. Where that needs an approval and has none, it saves a draft and returns its number. */
+export function reviseProtocol(acting: Acting, { protocol, note, basedOn, approval }: Revision): number | undefined {
   const { store } = acting;
   return store.write(() => {
     if (basedOn !== undefined && basedOn !== currentVersion(store).version) {
@@ -93,19 +129,39 @@ export function reviseProtocol(acting: Acting, protocol: Protocol, note: string,
       );
     }
     const sections = changedSections(store, protocol);
-    const version = addProtocolVersion(acting, protocol, note);
+    if (approval) checkApproval(acting, approval);
+    else if (needsApproval(store, protocol)) return saveDraft(acting, protocol, note);
+    const version = addProtocolVersion(acting, protocol, note, {
+      coversFrom: coverageOf(store, protocol, approval?.covers),
+      approval: approval?.reference,
+      approvedOn: approval?.date,
+    });
     audit(acting, 'protocol.changed', undefined, { version, fields: sections });
-    return version;
+    return undefined;
   });
 }
 
-/** Brings stored phases up to the current version. Changes start tomorrow, so it need not be one transaction. */
-export const applyRevision = defineJob('protocol.apply', (_: void, { store, progress }) => {
+/** An older draft would undo what was stopped or amended since, so it has to be reviewed again. */
+export function activateDraft(acting: Acting, id: number, approval: Approval): void {
+  acting.store.write(() => {
+    const draft = takeDraft(acting.store, id);
+    if (draft.basedOn !== currentVersion(acting.store).version)
+      throw new UserError(
+        `The protocol has changed since draft ${id} was written. Review it against the current version, and save it again.`,
+        'CONFLICT',
+      );
+    reviseProtocol(acting, { ...draft, approval });
+  });
+}
+
+/** Brings stored phases and eligibility up to the current version. Changes start tomorrow, so it need not be one transaction. */
+export const applyRevision = defineJob('protocol.apply', (draft: number | undefined, { store, progress }) => {
   const ids = outdatedPlans(store);
   store.bulk(ids.entries(), ([index, id]) => {
     progress('Updating phases', index / ids.length);
     replan(store, id);
     markStale(store, id, FIRST_DAY);
   });
-  return { version: currentVersion(store).version };
+  store.bulk(outdatedApplicants(store), (id) => (progress('Checking eligibility'), judgeAgain(store, id)));
+  return { version: currentVersion(store).version, draft };
 });

@@ -40,11 +40,11 @@ export async function readProtocolFile(file: GrantedFile) {
 export const changesProtocol = (store: Store, protocol: Protocol): boolean =>
   JSON.stringify(protocol) !== JSON.stringify(currentProtocol(store));
 
-/** The file's protocol and trackers become the next versions of the study's, together or not at all. */
-export function importProtocol(acting: Acting, contents: z.infer<typeof Contents>): void {
-  acting.store.write(() => {
+/** The file's protocol and trackers become the next versions of the study's, together or not at all. Returns the draft's number where it waits for approval. */
+export function importProtocol(acting: Acting, contents: z.infer<typeof Contents>): number | undefined {
+  return acting.store.write(() => {
     for (const definition of contents.trackers) saveTracker(acting, definition);
-    if (changesProtocol(acting.store, contents.protocol))
-      reviseProtocol(acting, contents.protocol, 'Imported from a file');
+    if (!changesProtocol(acting.store, contents.protocol)) return undefined;
+    return reviseProtocol(acting, { protocol: contents.protocol, note: 'Imported from a file' });
   });
 }

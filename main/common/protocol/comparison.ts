@@ -1,0 +1,81 @@
+import { keyFrom, sentenceCase } from '../words.ts';
+import type { Protocol } from './protocol.ts';
+
+/** One value that differs. A value that is added has no `before`, and one that is removed has no `after`. */
+export type Difference = { path: string[]; names: string[]; before?: unknown; after?: unknown };
+
+type Keyed = { key: string; name?: string };
+
+const NAMES: Record<string, string> = {
+  timezone: 'Time zone',
+  startsOn: 'When phases begin',
+  collect: 'Data collected',
+};
+
+export const settingName = (key: string): string =>
+  NAMES[key] ?? sentenceCase(keyFrom(key.replace(/[A-Z]/g, ' $&')).replaceAll('_', ' '));
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const isKeyed = (value: unknown): value is Keyed[] =>
+  Array.isArray(value) && value.every((item) => isRecord(item) && 'key' in item);
+
+function compare(before: unknown, after: unknown, path: string[], names: string[]): Difference[] {
+  if (JSON.stringify(before) === JSON.stringify(after)) return [];
+  if (isRecord(before) && isRecord(after))
+    return Object.keys({ ...before, ...after }).flatMap((key) =>
+      compare(before[key], after[key], [...path, key], [...names, settingName(key)]),
+    );
+  if (!isKeyed(before) || !isKeyed(after)) return [{ path, names, before, after }];
+
+  const find = (items: Keyed[], wanted: string) => items.find(({ key }) => key === wanted);
+  const order = (items: Keyed[]) =>
+    items.filter(({ key }) => find(before, key) && find(after, key)).map(({ key }) => key);
+  return [
+    ...compare(order(before), order(after), [...path, '#order'], [...names, 'Order']),
+    ...[...before, ...after.filter(({ key }) => !find(before, key))].flatMap(({ key, name = key }) =>
+      compare(find(before, key), find(after, key), [...path, key], [...names, name]),
+    ),
+  ];
+}
+
+export const differences = (before: Protocol, after: Protocol): Difference[] => compare(before, after, [], []);
+
+function describe(value: unknown): string {
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  if (Array.isArray(value)) return value.map(describe).join(value.some(isRecord) ? '\n' : ', ') || 'None';
+  if (!isRecord(value)) return String((value as string | number | null | undefined) ?? 'None');
+  return Object.entries(value)
+    .filter(([key]) => key !== 'key')
+    .map(([key, inner]) => `${settingName(key)}: ${describe(inner)}`)
+    .join('; ');
+}
+
+/** As a board would read it. */
+export const comparison = (before: Protocol, after: Protocol) =>
+  differences(before, after).map((difference) => ({
+    setting: difference.names.join(' › '),
+    before: describe(difference.before),
+    after: describe(difference.after),
+  }));
+
+const SWITCHES =
+  /^(messaging\/rules\/[^/]+\/enabled|suggestions\/(enabled|learnFromCohort|sendPhotosToModel)|forecasts\/pooling)$/;
+const REMOVABLE = /^(messaging\/rules|tracking\/surveys)\/[^/]+$/;
+const ALLOWANCES = /^(collect|messaging\/beforeStart|(phases|arms)\/[^/]+\/messages)$/;
+
+/** Whether the change only stops something: a rule, a kind of message, the collecting or sharing of data. */
+export function isStop({ path, before, after }: Difference): boolean {
+  const place = path.join('/');
+  if (ALLOWANCES.test(place)) return (after as string[]).every((item) => (before as string[]).includes(item));
+  return (SWITCHES.test(place) && after === false) || (REMOVABLE.test(place) && after === undefined);
+}
+
+/** The parts that people can follow in different versions. Everything else holds for the whole study. */
+export const DESIGN_SECTIONS = ['phases', 'startsOn', 'arms', 'allocation'] as const;
+
+export const changesDesign = ({ path }: Difference): boolean => DESIGN_SECTIONS.some((section) => section === path[0]);
+
+/** Attributes and eligibility change nothing for people who are already enrolled. */
+export const reachesEveryone = (difference: Difference): boolean =>
+  !changesDesign(difference) && !/^(attributes|recruitment\/eligibility)(\/|$)/.test(difference.path.join('/'));

@@ -1,0 +1,82 @@
+import type { AttributeValue } from '../common/protocol/attributes.ts';
+import { judgeEligibility, type Eligibility } from '../common/protocol/eligibility.ts';
+import type { Protocol } from '../common/protocol/protocol.ts';
+import type { Day } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import type { Details } from './participants.ts';
+import type { Person } from './people.ts';
+import { currentProtocol, currentVersion } from './protocols.ts';
+
+/** By field: `name`, `phone`, `timezone`, `start`, `coach`, and `attribute:` with a key. */
+export type Answers = Record<string, AttributeValue>;
+
+/** Someone who was screened. They keep their id if they enrol. */
+export type Applicant = { id: number; code: string; screenedOn: Day; answers: Answers; imported: Answers };
+
+export const attributeField = (key: string): string => `attribute:${key}`;
+
+function applicantWhere(store: Store, condition: string, value: string | number): Applicant | undefined {
+  const row = store.get<Omit<Applicant, 'answers' | 'imported'> & Record<'answers' | 'imported', string>>(
+    `SELECT id, code, screened_on AS screenedOn, answers, imported
+     FROM participant_keys JOIN applicants ON participant_id = id WHERE ${condition}`,
+    value,
+  );
+  return row && { ...row, answers: JSON.parse(row.answers) as Answers, imported: JSON.parse(row.imported) as Answers };
+}
+
+export const applicantByCode = (store: Store, code: string) => applicantWhere(store, 'code = ?', code);
+
+export const eligibilityOf = (protocol: Protocol, answers: Answers): Eligibility =>
+  judgeEligibility(protocol, (key) => answers[attributeField(key)]);
+
+export function saveApplicant(store: Store, { id, screenedOn, answers, imported }: Applicant): void {
+  const { protocol, version } = currentVersion(store);
+  const { eligibility, reasons } = eligibilityOf(protocol, answers);
+  store.run(
+    'INSERT OR REPLACE INTO applicants VALUES (?, ?, ?, ?, ?, ?, ?)',
+    id,
+    screenedOn,
+    JSON.stringify(answers),
+    JSON.stringify(imported),
+    eligibility,
+    JSON.stringify(reasons),
+    version,
+  );
+}
+
+/** People whose eligibility was judged before the current protocol. */
+export const outdatedApplicants = (store: Store, limit = -1): number[] =>
+  store.column(
+    'SELECT participant_id FROM applicants WHERE judged_version < ? LIMIT ?',
+    currentVersion(store).version,
+    limit,
+  );
+
+export function judgeAgain(store: Store, id: number): void {
+  const applicant = applicantWhere(store, 'id = ?', id);
+  if (applicant) saveApplicant(store, applicant);
+}
+
+/** Whether staff have recorded that they declined, withdrew before enrolling, or are to be left out. */
+export const hasLeftFunnel = (store: Store, id: number): boolean =>
+  Boolean(
+    store.value("SELECT 1 FROM funnel_steps WHERE participant_id = ? AND stage IN ('declined', 'ineligible')", id),
+  );
+
+export function answersOf({ name, phone, local, startDay, coach, attributes }: Person): Answers {
+  const fields = [
+    ...Object.entries({ name, phone, timezone: local.zone, start: startDay, coach }),
+    ...Object.entries(attributes).map(([key, value]) => [attributeField(key), value] as const),
+  ];
+  return Object.fromEntries(fields.filter(([, value]) => value !== null)) as Answers;
+}
+
+/** Null clears a field. Attributes that the protocol no longer has are left behind. */
+export function detailsOf(store: Store, answers: Record<string, AttributeValue | null>): Details {
+  const { name, phone, timezone, start, coach } = answers;
+  const attributes = currentProtocol(store)
+    .attributes.filter(({ key }) => attributeField(key) in answers)
+    .map(({ key }) => [key, answers[attributeField(key)]] as const);
+  const details = { name, phone, zone: timezone ?? undefined, startDay: start, coach };
+  return { ...details, attributes: Object.fromEntries(attributes) } as Details;
+}
