@@ -29,6 +29,8 @@ async function textedStudy() {
   await say('glucose 5 after lunch');
   expect(twilio.violations).toEqual([]);
   await study.api.sending.setLive({ live: false });
+  await study.revise(({ tracking }) => tracking.surveys.push({ tracker: 'snacks', from: '12:00', to: '12:00' }));
+  await study.runEngine(['decide']);
   await study.core.closeStudy();
   return study;
 }
@@ -54,6 +56,10 @@ test('an entry that was texted in parts shows on the page, and trackers are revi
   await page.keyboard.type('Unclear');
   await page.keyboard.press('Enter');
   await see(page.getByText('Nothing to review')).toBeVisible();
+
+  await page.getByRole('tab', { name: 'Surveys' }).click();
+  await see(page.getByRole('region', { name: 'Snacks' })).toContainText('Still open: 1');
+  await inspect('trackers-surveys');
 
   await goTo('Participants');
   await page.getByRole('link', { name: 'p1' }).click();
@@ -86,7 +92,6 @@ test('an entry that was texted in parts shows on the page, and trackers are revi
   await see(page.getByRole('table', { name: 'Trackers' })).toContainText('Activity log');
   await page.getByRole('tab', { name: 'Library' }).click();
   await see(button('Add Sleep diary')).toBeVisible();
-  await inspect('trackers-library');
 
   await goTo('Settings');
   await button('Set up a model').click();

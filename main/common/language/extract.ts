@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { shownFields, type TrackerDefinition, type Value } from '../../common/trackers/tracker.ts';
+import { isNumeric, shownFields, type TrackerDefinition, type Value } from '../../common/trackers/tracker.ts';
 import { readChoices, readScaleWords } from './choices.ts';
 import { KNOWN_THINGS } from './kinds.ts';
 import { isContent, isNegated, QUALITY } from './lexicon.ts';
@@ -64,6 +64,15 @@ function readWording(reading: Reading, wording: Wording[]): void {
   for (const { stems, field, value, first } of found) {
     const [slot] = reading.empty(({ key }) => key === field);
     if (!slot || first === -1 || isNegated(reading.tokens, first)) continue;
+    // What the text says outright beats what these words have meant before.
+    const outright = reading.tokens.some(
+      ({ stem, kind }, index) =>
+        (index < first || index >= first + stems.length) &&
+        (slot.type === 'choice'
+          ? reading.schema.patterns.get(stem)?.some((pattern) => pattern.slot === slot && pattern.stems.length === 1)
+          : isNumeric(slot) && kind === 'number'),
+    );
+    if (outright && value !== undefined) continue;
     const number = reading.tokens[first - 1]?.value;
     if (value !== undefined) reading.fill(slot, value, first, first + stems.length - 1);
     else if (number !== undefined) reading.fill(slot, number, first - 1, first);

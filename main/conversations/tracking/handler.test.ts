@@ -72,6 +72,7 @@ test("a correction teaches one person's wording, and nobody else's", async () =>
   await one.say('a cookie in the shed');
   await one.say('actually at work');
   expect(await one.say('a muffin in the shed')).toContain('Place: work');
+  expect(await one.say('a muffin in the shed at home')).toContain('Place: home');
   expect(await other.say('a muffin in the shed')).toContain('Where were you?');
 });
 

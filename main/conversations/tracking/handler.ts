@@ -19,6 +19,8 @@ import { Exchange, type Reading } from './exchange.ts';
 const QUESTION_LASTS = 2 * HOUR;
 const CONFIRMATION_LASTS = 30 * MINUTE;
 const MOST_WORDS_OF_AN_ANSWER = 4;
+/** What was logged must fit in one reply. */
+const MOST_REPORTS = 4;
 /** A report longer than this, with no field for remarks, says more than its entry holds, so a coach sees it too. */
 const MOST_UNREAD_WORDS = 9;
 
@@ -237,6 +239,7 @@ async function report(situation: Situation): Promise<Action | undefined> {
   if (!isExample && isForCoach(body)) return undefined;
   const found = reportsOf(situation, body);
   const reports = found.length === 0 && isExample && open[0] ? [{ text: body, trackers: [open[0]] }] : found;
+  if (reports.length > MOST_REPORTS) return undefined;
   const clear = reports.filter((one) => one.trackers.length === 1 || isExample);
   const unclear = reports.filter((one) => !clear.includes(one));
   const readings = await Promise.all(
