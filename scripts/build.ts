@@ -4,6 +4,7 @@ import react from '@vitejs/plugin-react';
 import { build as bundle } from 'rolldown';
 import { build as buildPage } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
+import { buildCollector } from './build-collector.ts';
 import { root } from './shell.ts';
 
 /** Packages with binaries or their own workers are installed; the rest is bundled, which starts faster. */
@@ -16,6 +17,7 @@ export async function build(): Promise<void> {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
   const forNode = { cwd: root, platform: 'node', external } as const;
   await Promise.all([
+    buildCollector(),
     bundle({
       ...forNode,
       input: { cli: 'main/cli/main.ts', worker: 'main/api/worker.ts', utility: 'electron/utility.ts' },

@@ -1,6 +1,7 @@
 import type { Instant } from '../common/time.ts';
 import type { Services } from '../rpc/host.ts';
 import type { Store } from '../store/store.ts';
+import { relayService } from '../sync/outside.ts';
 import { twilioService } from './twilio.ts';
 
 export type Outside = Services & { store: Store };
@@ -26,4 +27,4 @@ export type OutsideService = {
   secretNames(studyUid: string): string[];
 };
 
-export const OUTSIDE_SERVICES: OutsideService[] = [twilioService];
+export const OUTSIDE_SERVICES: OutsideService[] = [twilioService, relayService];

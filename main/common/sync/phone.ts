@@ -114,8 +114,8 @@ export class Phone {
       }
     }
 
-    const { link, viewSequence } = await this.state();
-    const carrier = link && carrierFor(link);
+    const { link, viewSequence, pairing: unanswered } = await this.state();
+    const carrier = link && !unanswered && carrierFor(link);
     if (!carrier) return;
     const { envelope, epoch, time } = await carrier.collect(link.secret, viewSequence);
     const skew = noticeableSkew(time - this.#clock());

@@ -59,6 +59,8 @@ export function relayApp({ mailboxes, key, limits, clock, log }: RelayParts) {
   app.use(async (c, next) => {
     await next();
     c.header('cache-control', 'no-store');
+    // A refused body was not read, so its connection cannot be used again.
+    if (c.res.status >= 400 && c.req.method === 'POST') c.header('connection', 'close');
     if (c.res.status >= 400 && c.res.status !== 429)
       log({ event: 'refused', by: c.req.path.startsWith('/console/') ? 'console' : 'phone', status: c.res.status });
   });

@@ -1,0 +1,124 @@
+import { addFoodPhoto } from '../behaviors/foods/photos.ts';
+import { namePlace } from '../behaviors/places/queries.ts';
+import { UserError } from '../common/errors.ts';
+import type { Status } from '../common/participants.ts';
+import { Recording, type Item } from '../common/sync/items.ts';
+import { CLOCK_TOLERANCE_MS } from '../common/sync/view.ts';
+import type { Instant } from '../common/time.ts';
+import { hasSafetyWording } from '../conversations/intent.ts';
+import { receive } from '../conversations/routing.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { latestConsent, recordConsent } from '../study/consent.ts';
+import { raiseFlag } from '../study/flags.ts';
+import { setStatus } from '../study/participants.ts';
+import type { Person } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { recordDone, recordRemoval, recordReorder } from '../suggestions/responses.ts';
+import { submitEntry, withdrawEntry } from '../trackers/submit.ts';
+import { PARTICIPANT, type PhoneRow } from './phones.ts';
+import { isPushService } from './push-service.ts';
+import { storeRecording } from './recordings.ts';
+import { cancelUpload, storePiece } from './uploads.ts';
+
+/** A phone acts only for the person whose mailbox it has. No item names anyone. */
+export type Sender = Acting & { person: Person; phone: PhoneRow; skew: number };
+
+const SOURCE = 'phone';
+
+export const hasAgreed = (store: Store, person: Person): boolean =>
+  Boolean(latestConsent(store, person.id, 'collector')?.granted);
+
+/** A pause that staff chose is theirs to end. */
+export function mayResume(store: Store, person: Person): boolean {
+  const sql = "SELECT actor FROM audit WHERE subject_id = ? AND action = 'participant.paused' ORDER BY id DESC LIMIT 1";
+  return person.status === 'paused' && store.value(sql, person.id) === PARTICIPANT.name;
+}
+
+function changeStatus(sender: Sender, status: Status): void {
+  const { store, person, now } = sender;
+  if (status === person.status) return;
+  if (status === 'active' && !mayResume(store, person)) throw new UserError('Only the study team can end this pause.');
+  setStatus(sender, person, status);
+  if (status === 'withdrawn') recordConsent(sender, person.id, 'collector', false, SOURCE);
+  const reason = { paused: 'Paused the study on their phone.', withdrawn: 'Withdrew on their phone.', active: '' }[
+    status
+  ];
+  if (reason) raiseFlag(store, person.id, { kind: 'phone-status', reason }, now);
+}
+
+/** A phone that was paired again repeats what it could not see arrive. */
+function tellCoach({ store, person, now }: Sender, body: string, at: Instant): void {
+  if (!store.value('SELECT 1 FROM inbound WHERE participant_id = ? AND at = ? AND body = ?', person.id, at, body))
+    receive(store, { phone: person.phone, body, channel: 'app', at }, now, person);
+}
+
+function storeEntry(sender: Sender, item: Item & { type: 'entry' }, filledAt: Instant): void {
+  const { store, person, now, skew } = sender;
+  const { entry: clientId, revision, tracker, version, until, values, phrase: text } = item;
+  const at = item.time + (item.byClock ? skew : 0);
+  if (item.byClock && at > now + CLOCK_TOLERANCE_MS)
+    throw new UserError("Its time is in the future. Check the phone's clock, then edit the entry.");
+  submitEntry(store, person, { clientId, revision, tracker, version, at, until, filledAt, values, text }, SOURCE, now);
+}
+
+/** Apart from the item itself, so that a call for help is heard even where that is refused. */
+export function checkSafety(sender: Sender, item: Item): void {
+  const { words } = currentProtocol(sender.store).messaging.safety;
+  const written = item.type === 'entry' ? [item.phrase, ...Object.values(item.values)] : ['text' in item && item.text];
+  const alarming = written.filter((text) => typeof text === 'string').find((text) => hasSafetyWording(text, words));
+  if (alarming) tellCoach(sender, alarming, timeOf(sender, item));
+}
+
+const timeOf = ({ skew, now }: Sender, { at }: Item): Instant => Math.min(now, at + skew);
+
+/** Throws a `UserError` whose message the person is shown. */
+export function applyItem(sender: Sender, item: Item): void {
+  const { store, person, phone, now } = sender;
+  const at = timeOf(sender, item);
+  if (item.type === 'status') return changeStatus(sender, item.status);
+  if (person.status === 'withdrawn') throw new UserError('You have withdrawn, so the study takes nothing more.');
+  if (item.type === 'consent') {
+    recordConsent(sender, person.id, 'collector', true, SOURCE);
+    return audit(sender, 'phone.consented', person.id, { information: item.information });
+  }
+  if (!hasAgreed(store, person)) throw new UserError('The study has no record that you agreed to take part.');
+
+  // The phone keeps photos and walks for 30 days. An older one that comes again has nothing in it.
+  const payload = item.payload;
+  switch (item.type) {
+    case 'entry':
+      return storeEntry(sender, item, at);
+    case 'removal':
+      return withdrawEntry(store, person, item.entry, SOURCE, now);
+    case 'position':
+      return storeRecording(sender, { fixes: [[item.at, ...item.position]], motion: [] });
+    case 'walk':
+      return payload ? storeRecording(sender, Recording.parse(JSON.parse(payload))) : undefined;
+    case 'photo':
+      return payload
+        ? void addFoodPhoto(store, person, { at, meal: item.meal, image: Buffer.from(payload, 'base64url') })
+        : undefined;
+    case 'piece':
+      return storePiece(store, person, item, Buffer.from(payload ?? '', 'base64url'));
+    case 'upload-cancelled':
+      return cancelUpload(store, person, item.upload);
+    case 'message':
+      return tellCoach(sender, item.text, at);
+    case 'suggestion':
+      return item.answer === 'done'
+        ? recordDone(store, person, item.suggestion, 1, 'participant', now)
+        : recordRemoval(store, person, item.suggestion);
+    case 'order':
+      return recordReorder(store, person, item.suggestions);
+    case 'place':
+      return namePlace(sender, person, item.place, { name: item.name });
+    case 'push': {
+      if (item.subscription && !isPushService(item.subscription.endpoint))
+        throw new UserError("The study cannot send notifications through this browser's service.");
+      const token = item.subscription && JSON.stringify(item.subscription);
+      store.run('UPDATE phones SET push_token = ? WHERE mailbox = ? AND push_key = ?', token, phone.mailbox, item.key);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import type { Subscription } from '../common/sync/items.ts';
+
+const PATIENCE_MS = 15_000;
+const SERVICES =
+  /^(fcm\.googleapis\.com|jmt17\.google\.com|.+\.(push\.apple\.com|push\.services\.mozilla\.com|notify\.windows\.com))$/;
+const NEVER_LEFT = ['ENOTFOUND', 'EAI_AGAIN', 'ECONNREFUSED', 'ENETUNREACH', 'UND_ERR_CONNECT_TIMEOUT'];
+
+/** A phone names the address that the console calls, so only those of the browsers' makers are taken. */
+export function isPushService(endpoint: string): boolean {
+  const url = URL.parse(endpoint);
+  return url?.protocol === 'https:' && SERVICES.test(url.host);
+}
+
+export type Push = {
+  subscription: Subscription;
+  vapid: { subject: string; publicKey: string; privateKey: string };
+  content: { title: string; body: string };
+  validForSeconds: number;
+};
+
+/** `gone` is for good. After `unsure` it may have been shown. */
+export type PushOutcome = 'accepted' | 'gone' | 'failed' | 'unsure';
+
+/** `standIn` is a server that takes the place of every push service, for tests. */
+export async function sendPush(
+  { subscription, vapid, content, validForSeconds }: Push,
+  standIn?: string,
+): Promise<PushOutcome> {
+  const { generateRequestDetails } = await import('web-push');
+  let request;
+  try {
+    const vapidDetails = { ...vapid, subject: vapid.subject.replace(/^http:/, 'https:') };
+    request = generateRequestDetails(subscription, JSON.stringify(content), {
+      vapidDetails,
+      TTL: validForSeconds,
+      urgency: 'high',
+    });
+  } catch {
+    // The subscription's keys are not sound.
+    return 'gone';
+  }
+  try {
+    const { ok, status, body } = await fetch(
+      standIn ? new URL(new URL(request.endpoint).pathname, standIn) : request.endpoint,
+      {
+        method: 'POST',
+        headers: request.headers as Record<string, string>,
+        body: new Uint8Array(request.body),
+        redirect: 'manual',
+        signal: AbortSignal.timeout(PATIENCE_MS),
+      },
+    );
+    await body?.cancel();
+    return ok ? 'accepted' : status === 404 || status === 410 ? 'gone' : 'failed';
+  } catch (error) {
+    return NEVER_LEFT.includes((error as { cause?: { code?: string } }).cause?.code ?? '') ? 'failed' : 'unsure';
+  }
+}

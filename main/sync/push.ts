@@ -1,0 +1,89 @@
+import type { Subscription } from '../common/sync/items.ts';
+import { isAnswer } from '../common/messages.ts';
+import type { Instant } from '../common/time.ts';
+import { admit } from '../nudges/delivery.ts';
+import { nextQuietHours } from '../nudges/gate.ts';
+import { inParallel, repliesAreFresh } from '../nudges/link.ts';
+import { currentChannel, dueMessageIds, messageById, type Message } from '../nudges/outbox.ts';
+import { canBeTexted, isAppOnly } from '../nudges/routes.ts';
+import { requeue, settle } from '../nudges/states.ts';
+import { stoppage } from '../nudges/switches.ts';
+import type { StepEnvironment } from '../rpc/feature.ts';
+import type { Store } from '../store/store.ts';
+import { sendingHold } from '../study/custody.ts';
+import { personById } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { addressesOf } from './connection.ts';
+import { mayHaveUnreadMail } from './exchange.ts';
+import { sendPush, type Push, type PushOutcome } from './push-service.ts';
+
+const PER_PASS = 32;
+/** A push holds about 4 kB. The whole message is in the app. */
+const MAX_BODY_CHARACTERS = 600;
+
+const REASONS = {
+  accepted: 'Notified',
+  unsure: 'In the app. The notification may not have gone',
+  none: 'In the app, with no notification',
+};
+
+type Claim = { message: Message; push: Push };
+
+/** False where the person cannot be texted. */
+function textInstead(store: Store, message: Message): boolean {
+  if (!canBeTexted(store, personById(store, message.participantId)!)) return false;
+  requeue(store, message);
+  store.run("UPDATE messages SET channel = 'sms' WHERE id = ?", message.id);
+  return true;
+}
+
+/** A message counts as sent from here on, since the app will show it. So a crash can never push it twice. */
+function claim(store: Store, id: number, now: Instant): Claim[] {
+  const message = messageById(store, id)!;
+  const phone = store.get<{ token: string | null; publicKey: string; privateKey: string }>(
+    "SELECT push_token AS token, push_key AS publicKey, push_private_key AS privateKey FROM phones WHERE participant_id = ? AND state = 'paired'",
+    message.participantId,
+  );
+  if (!phone?.token && textInstead(store, message)) return [];
+  const person = admit(store, message, now, now);
+  if (!person) return [];
+  store.run('UPDATE messages SET due_at = :now, attempted_at = :now WHERE id = :id', { id, now });
+  settle(store, message, 'sent', phone?.token ? REASONS.unsure : REASONS.none);
+  if (!phone?.token) return [];
+
+  const { name, messaging } = currentProtocol(store);
+  const quietAt = isAnswer(message.kind) ? Infinity : nextQuietHours(person.local, messaging.quietHours, now);
+  const push = {
+    subscription: JSON.parse(phone.token) as Subscription,
+    vapid: { subject: addressesOf(store).site!, publicKey: phone.publicKey, privateKey: phone.privateKey },
+    content: { title: name, body: message.body.slice(0, MAX_BODY_CHARACTERS) },
+    validForSeconds: Math.floor((Math.min(message.expiresAt, quietAt) - now) / 1000),
+  };
+  return [{ message, push }];
+}
+
+function recordOutcome(store: Store, { message }: Claim, outcome: PushOutcome): void {
+  if (!messageById(store, message.id) || outcome === 'unsure') return;
+  if (outcome === 'accepted') return settle(store, message, 'sent', REASONS.accepted);
+  if (outcome === 'gone')
+    store.run('UPDATE phones SET push_token = NULL WHERE participant_id = ?', message.participantId);
+  if (!textInstead(store, message)) settle(store, message, 'sent', REASONS.none);
+}
+
+/** The second channel behind the gate. Where a push certainly has not gone, the message goes as a text. */
+export async function deliverToApps({ store, clock, env, holdsLease }: StepEnvironment): Promise<'more' | undefined> {
+  const due = () => dueMessageIds(store, 'app', clock(), PER_PASS);
+  // A STOP or a withdrawal may be waiting unread.
+  const isInformed = () => (isAppOnly(store) || repliesAreFresh(store, clock())) && !mayHaveUnreadMail(store);
+  const maySend = () =>
+    currentChannel(store) === 'sms' && !stoppage(store) && !sendingHold(store) && holdsLease() && isInformed();
+  if (due().length === 0 || !maySend()) return undefined;
+  const claims = store.write(() => (maySend() ? due().flatMap((id) => claim(store, id, clock())) : []), {
+    durable: true,
+  });
+  await inParallel(claims, async (one) => {
+    const outcome = await sendPush(one.push, env.KAIROS_PUSH_URL);
+    store.write(() => recordOutcome(store, one, outcome));
+  });
+  return 'more';
+}

@@ -1,0 +1,98 @@
+import { Readable } from 'node:stream';
+import { messageOf, UserError } from '../common/errors.ts';
+import type { Item } from '../common/sync/items.ts';
+import { PIECE_BYTES, type View } from '../common/sync/view.ts';
+import { countOf } from '../common/words.ts';
+import { importOne } from '../imports/jobs.ts';
+import type { SourceFile } from '../imports/source-files.ts';
+import { defineJob } from '../jobs/job.ts';
+import type { Store } from '../store/store.ts';
+import { raiseFlag } from '../study/flags.ts';
+import { personById, type Person } from '../study/people.ts';
+import { PARTICIPANT } from './phones.ts';
+
+type Upload = { id: number; participantId: number; name: string; size: number; pieces: number; state: string };
+
+const SELECT = 'SELECT id, participant_id AS participantId, name, size, pieces, state FROM phone_uploads';
+
+function end(store: Store, { id, participantId }: Upload, outcome: string): void {
+  store.run('DELETE FROM phone_upload_pieces WHERE participant_id = ? AND upload_id = ?', participantId, id);
+  store.run("UPDATE phone_uploads SET state = 'ended', outcome = ? WHERE id = ?", outcome, id);
+  store.run("UPDATE phones SET due_at = 0 WHERE participant_id = ? AND state = 'paired'", participantId);
+}
+
+export function cancelUpload(store: Store, person: Person, key: string): void {
+  const upload = store.get<Upload>(
+    `${SELECT} WHERE participant_id = ? AND key = ? AND state = 'arriving'`,
+    person.id,
+    key,
+  );
+  if (upload) end(store, upload, 'Stopped.');
+}
+
+/** A person sends one file at a time, so a new one ends any that was left unfinished. */
+export function storePiece(store: Store, person: Person, piece: Item & { type: 'piece' }, bytes: Buffer): void {
+  const { upload: key, name, size, index } = piece;
+  for (const other of store.all<Upload>(
+    `${SELECT} WHERE participant_id = ? AND key != ? AND state = 'arriving'`,
+    person.id,
+    key,
+  ))
+    end(store, other, 'Stopped.');
+  const insert = 'INSERT OR IGNORE INTO phone_uploads (participant_id, key, name, size) VALUES (?, ?, ?, ?)';
+  store.run(insert, person.id, key, name.replace(/[/\\\p{Cc}]/gu, '_'), size);
+  const upload = store.get<Upload>(`${SELECT} WHERE participant_id = ? AND key = ?`, person.id, key)!;
+  if (upload.state !== 'arriving' || index < upload.pieces) return;
+  const left = upload.size - index * PIECE_BYTES;
+  if (index > upload.pieces || bytes.length !== Math.min(PIECE_BYTES, left))
+    return end(store, upload, 'Part of it was lost. Please send it again.');
+  store.run('INSERT INTO phone_upload_pieces VALUES (?, ?, ?, ?)', person.id, upload.id, index, bytes);
+  const state = left > PIECE_BYTES ? 'arriving' : 'whole';
+  store.run('UPDATE phone_uploads SET pieces = pieces + 1, state = ? WHERE id = ?', state, upload.id);
+}
+
+export const endedUploads = (store: Store, person: Person): View['uploads'] =>
+  store.all(
+    "SELECT key AS id, name, outcome FROM phone_uploads WHERE participant_id = ? AND state = 'ended' ORDER BY phone_uploads.id DESC LIMIT 20",
+    person.id,
+  );
+
+export const wholeUpload = (store: Store): Upload | undefined => store.get(`${SELECT} WHERE state = 'whole' LIMIT 1`);
+
+function fileOf(store: Store, { id, participantId, name, size }: Upload): SourceFile {
+  function* bytesBetween(start: number, stop: number) {
+    const sql = 'SELECT bytes FROM phone_upload_pieces WHERE participant_id = ? AND upload_id = ? AND position = ?';
+    for (let from = start - (start % PIECE_BYTES); from < stop; from += PIECE_BYTES)
+      yield store
+        .value<Buffer>(sql, participantId, id, from / PIECE_BYTES)!
+        .subarray(Math.max(0, start - from), stop - from);
+  }
+  const range = (start: number, stop: number) => Readable.from(bytesBetween(start, stop), { objectMode: false });
+  return { name, size, range, open: async () => range(0, size) };
+}
+
+/** Imports one file that has arrived, as its sender's and nobody else's. */
+export const uploadJob = defineJob('phones.upload', async (upload: Upload, environment) => {
+  const { store, now } = environment;
+  const person = personById(store, upload.participantId)!;
+  const options = { actor: PARTICIPANT, participant: person.code };
+  const { report } = await importOne(fileOf(store, upload), options, environment).catch((error: unknown) => {
+    if (error instanceof UserError) throw error;
+    console.error(`A file from a phone could not be read: ${messageOf(error)}`);
+    return { report: undefined };
+  });
+  store.write(() => {
+    // An import's own error can name another participant, so the phone is not told it.
+    const outcome = report
+      ? `Received, with ${countOf(report.taken, 'new record')}.`
+      : 'The study could use nothing in it. Check that it is the export as your app saved it.';
+    end(store, upload, outcome);
+    if (!report)
+      raiseFlag(
+        store,
+        person.id,
+        { kind: 'phone-upload', reason: 'A file from their phone could not be imported.' },
+        now,
+      );
+  });
+});

@@ -1,0 +1,106 @@
+import { createHash } from 'node:crypto';
+import { placesOf } from '../behaviors/places/queries.ts';
+import { DATA_KIND_LABELS } from '../common/measures.ts';
+import type { Protocol } from '../common/protocol/protocol.ts';
+import type { ThreadMessage, View } from '../common/sync/view.ts';
+import { DAY, type Instant } from '../common/time.ts';
+import { countOf, sentenceCase } from '../common/words.ts';
+import { completionCode } from '../nudges/wording.ts';
+import type { Store } from '../store/store.ts';
+import { personById, standingOf, type Person } from '../study/people.ts';
+import { currentProtocol } from '../study/protocols.ts';
+import { readStudy } from '../study/study.ts';
+import { trackers } from '../trackers/definitions.ts';
+import { promptsAt } from '../trackers/prompts.ts';
+import { hasAgreed, mayResume } from './actions.ts';
+import { allowedKinds, guidanceFor } from './guidance.ts';
+import type { PhoneRow } from './phones.ts';
+import { endedUploads } from './uploads.ts';
+
+const [MESSAGES_SHOWN, PLACES_SHOWN] = [50, 20];
+/** A relay keeps an answer for 30 days, and a completion code must not vanish. */
+const LAST_VIEW_LASTS = 20 * DAY;
+
+/** The study's own words, then the facts that follow from its protocol. */
+function studyOf({ name, collect, collector: { information, contact } }: Protocol): View['study'] {
+  const kinds = collect.map((kind) => DATA_KIND_LABELS[kind].toLowerCase()).join(', ');
+  const facts = `The study may collect: ${kinds}. It gets only what you enter, record or hand over in this app. You can pause or withdraw here at any time.`;
+  const text = [information, facts].filter(Boolean).join('\n\n');
+  return {
+    name,
+    contact,
+    information: text,
+    informationId: createHash('sha256').update(text).digest('hex').slice(0, 16),
+  };
+}
+
+/** Practice messages reach no real phone, a pairing link must not reach the old one, and advice ends with its phase. */
+function threadOf(store: Store, person: Person, now: Instant): ThreadMessage[] {
+  return store
+    .all<Omit<ThreadMessage, 'mine'> & { mine: number }>(
+      `SELECT 'in' || id AS id, 1 AS mine, body AS text, at FROM inbound WHERE participant_id = :id AND channel = 'app'
+       UNION ALL
+       SELECT 'out' || id, 0, body, due_at FROM messages
+       WHERE participant_id = :id AND +state = 'sent' AND (channel != 'practice' OR :simulated) AND cause NOT LIKE 'pairing:%'
+         AND kind IN (SELECT value FROM json_each(:kinds))
+       ORDER BY at DESC, mine LIMIT :limit`,
+      {
+        id: person.id,
+        simulated: Number(readStudy(store).simulated),
+        kinds: JSON.stringify(['logistics', 'reply', 'safety', ...allowedKinds(store, person, now)]),
+        limit: MESSAGES_SHOWN,
+      },
+    )
+    .map((message) => ({ ...message, mine: Boolean(message.mine) }))
+    .reverse();
+}
+
+/** A place is told by its use, so that a lost phone holds no coordinates from the study. */
+const placesFor = (store: Store, person: Person): View['places'] =>
+  placesOf(store, person.id)
+    .slice(0, PLACES_SHOWN)
+    .map(({ key, name, label, visits, hours }) => ({
+      key,
+      name: name ?? '',
+      description: `${label === 'other' ? 'A place' : sentenceCase(label)}: ${countOf(visits, 'visit')}, ${countOf(Math.round(hours), 'hour')}`,
+    }));
+
+/** What a phone is told, and when that runs out. */
+export function viewFor(store: Store, phone: PhoneRow, now: Instant): { view: View; until: Instant } {
+  const person = personById(store, phone.participantId)!;
+  const protocol = currentProtocol(store);
+  const standing = standingOf(person, now);
+  const takesPart = standing !== 'withdrawn';
+  const agreed = takesPart && hasAgreed(store, person);
+  const collects = (kind: Protocol['collect'][number]) => takesPart && protocol.collect.includes(kind);
+  const prompts = takesPart ? promptsAt(store, person.id, now) : [];
+  const until = person.local.instantOf(person.local.dayOf(now) + 1);
+  const view: View = {
+    received: phone.received,
+    missing: Boolean(phone.missing),
+    refusals: JSON.parse(phone.refusals) as View['refusals'],
+    skew: phone.skew,
+    study: studyOf(protocol),
+    standing,
+    mayResume: mayResume(store, person),
+    asks: {
+      location: collects('location'),
+      motion: collects('motion'),
+      photos: collects('food'),
+      exports: takesPart && protocol.collect.some((kind) => kind !== 'entries'),
+    },
+    trackers: trackers(store).filter(({ key, open }) => open || prompts.some(({ tracker }) => tracker === key)),
+    surveys: prompts.map(({ tracker, openedAt, expiresAt }) => ({ tracker, from: openedAt, until: expiresAt })),
+    reminders: {
+      times: protocol.collector.reminders,
+      until: person.endsAt === Number.MAX_SAFE_INTEGER ? null : person.endsAt,
+    },
+    pushKey: phone.pushKey,
+    guidance: agreed && standing === 'active' ? { until, ...guidanceFor(store, person, now) } : undefined,
+    messages: agreed ? threadOf(store, person, now) : [],
+    places: agreed ? placesFor(store, person) : [],
+    uploads: endedUploads(store, person),
+    completionCode: agreed && standing === 'finished' ? completionCode(store, person) : undefined,
+  };
+  return { view, until: standing === 'finished' || !takesPart ? now + LAST_VIEW_LASTS : until };
+}

@@ -1,0 +1,80 @@
+import { Button, Checkbox, Group, Select, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { countOfPeople } from '../../main/common/words.ts';
+import { api, rpc, shell } from '../app/core.ts';
+import { ConfirmButton } from '../components/confirm.tsx';
+import { useJob } from '../components/job.tsx';
+import { Section } from '../components/page.tsx';
+import { PersonPicker } from '../components/pickers.tsx';
+import OnePhone from './one-phone.tsx';
+
+export function PairOne() {
+  const [participant, setParticipant] = useState<string | null>(null);
+  return (
+    <Section title="One person">
+      <PersonPicker value={participant} onChange={setParticipant} maw={320} />
+      {participant && <OnePhone key={participant} participant={participant} />}
+    </Section>
+  );
+}
+
+export function PairMany() {
+  const segments = useQuery(rpc.segments.list.queryOptions()).data ?? [];
+  const [segment, setSegment] = useState<string | null>(null);
+  const [again, setAgain] = useState(false);
+  const filter = segments.find(({ name }) => name === segment)?.filter;
+  const job = useJob((input: { as: 'texts' | 'links' | 'sheets'; file?: string }) =>
+    api.phones.inviteMany({ ...input, filter, again }),
+  );
+  async function save(as: 'links' | 'sheets', name: string) {
+    const file = await shell.chooseSaveLocation({ title: 'Save the pairing codes', name });
+    if (file) job.mutate({ as, file: file.handle });
+  }
+  return (
+    <Section
+      title="Many people"
+      description="Whoever holds a code can log as that person, so keep these files to yourself."
+    >
+      <Select
+        label="Who"
+        placeholder="Everyone"
+        clearable
+        data={segments.map(({ name }) => name)}
+        value={segment}
+        onChange={setSegment}
+        maw={320}
+      />
+      <Checkbox
+        label="Also people who have a phone already"
+        checked={again}
+        onChange={({ target }) => setAgain(target.checked)}
+      />
+      <Group>
+        <Button variant="default" disabled={job.isPending} onClick={() => void save('sheets', 'pairing sheets.html')}>
+          Save sheets to print
+        </Button>
+        <Button variant="default" disabled={job.isPending} onClick={() => void save('links', 'pairing links.csv')}>
+          Export links by id
+        </Button>
+        <ConfirmButton
+          variant="default"
+          disabled={job.isPending}
+          question={`Text a link to ${segment ?? 'everyone'}?`}
+          confirm="Queue the texts"
+          onConfirm={() => job.mutate({ as: 'texts' })}
+          explanation="Each person who agreed to texts gets their own link, outside quiet hours. Until the study is live, these go to the practice outbox."
+        >
+          Text the links
+        </ConfirmButton>
+      </Group>
+      {job.status}
+      {job.data && (
+        <Text role="status" size="sm">
+          Made codes for {countOfPeople(job.data.invited)}.
+          {job.data.skipped.map(({ reason, count }) => ` Left out ${countOfPeople(count)}: ${reason}.`)}
+        </Text>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,66 @@
+import { randomText } from '../../../main/common/sync/envelope.ts';
+import type { Recording } from '../../../main/common/sync/items.ts';
+import { refused } from '../problems.ts';
+import type { Paired } from '../session.ts';
+import { positionOf, positionProblem } from './location.ts';
+
+const SAVE_EVERY_MS = 30_000;
+/** Twenty readings a second show steps. */
+const MOTION_EVERY_MS = 45;
+const FIX_EVERY_MS = 900;
+
+export type Tally = { fixes: number; readings: number };
+
+/** Call it from a tap, since iOS asks for motion only then. It saves as it goes, and returns the function that stops it. */
+export function recordWalk({ session, view: { asks } }: Paired, onTally: (tally: Tally) => void): () => void {
+  const walk = randomText(12);
+  const stopping = new AbortController();
+  const tally = { fixes: 0, readings: 0 };
+  let part: Recording = { fixes: [], motion: [] };
+
+  function save(): void {
+    if (part.fixes.length + part.motion.length > 0) void session.record({ type: 'walk', walk }, JSON.stringify(part));
+    part = { fixes: [], motion: [] };
+  }
+
+  function onFix(position: GeolocationPosition): void {
+    if (Date.now() - (part.fixes.at(-1)?.[0] ?? 0) < FIX_EVERY_MS) return;
+    part.fixes.push([Date.now(), ...positionOf(position)]);
+    tally.fixes++;
+  }
+
+  function onMotion({ accelerationIncludingGravity: reading }: DeviceMotionEvent): void {
+    if (reading?.x == null || Date.now() - (part.motion.at(-1)?.[0] ?? 0) < MOTION_EVERY_MS) return;
+    const rounded = (axis: number | null) => Math.round((axis ?? 0) * 100) / 100;
+    part.motion.push([Date.now(), rounded(reading.x), rounded(reading.y), rounded(reading.z)]);
+    tally.readings++;
+  }
+
+  async function senseMotion(): Promise<void> {
+    const sensor = globalThis.DeviceMotionEvent as { requestPermission?: () => Promise<string> } | undefined;
+    if ((await sensor?.requestPermission?.().catch(() => 'denied')) === 'denied')
+      return session.showProblem(refused('motion').message);
+    addEventListener('devicemotion', onMotion, stopping);
+  }
+
+  // A web app senses nothing once the screen is off.
+  async function keepAwake(): Promise<void> {
+    if (document.hidden) return save();
+    const lock = await navigator.wakeLock?.request().catch(() => undefined);
+    if (stopping.signal.aborted) void lock?.release();
+    else stopping.signal.addEventListener('abort', () => void lock?.release());
+  }
+
+  if (asks.motion) void senseMotion();
+  const onError = (error: GeolocationPositionError) => session.showProblem(positionProblem(error).message);
+  const watch = asks.location ? navigator.geolocation.watchPosition(onFix, onError, { enableHighAccuracy: true }) : 0;
+  void keepAwake();
+  document.addEventListener('visibilitychange', () => void keepAwake(), stopping);
+  const timers = [setInterval(save, SAVE_EVERY_MS), setInterval(() => onTally({ ...tally }), 1000)];
+  return () => {
+    stopping.abort();
+    navigator.geolocation.clearWatch(watch);
+    for (const timer of timers) clearInterval(timer);
+    save();
+  };
+}

@@ -1,0 +1,41 @@
+/** @jsxImportSource preact */
+import { useState } from 'preact/hooks';
+import { MAX_MESSAGE_LENGTH } from '../../../main/common/sync/view.ts';
+import { formatMoment, ofType } from '../history.ts';
+import { Card, once } from '../parts.tsx';
+import type { Paired } from '../session.ts';
+
+export function Messages({ session, snapshot, view }: Paired) {
+  const [text, setText] = useState('');
+  const waiting = ofType(snapshot.waiting, 'message').map((message) => ({ ...message, mine: true, waits: true }));
+  const thread = [...view.messages, ...waiting].reverse();
+  async function send() {
+    if (text.trim() && (await session.record({ type: 'message', text }))) setText('');
+  }
+  return (
+    <Card title="Messages with your coach">
+      <form onSubmit={(event) => (event.preventDefault(), once(send))}>
+        <label>
+          Your message
+          <small>Nobody may read it for some time. In an emergency, call your local emergency number.</small>
+          <textarea
+            required
+            maxLength={MAX_MESSAGE_LENGTH}
+            value={text}
+            onInput={({ currentTarget }) => setText(currentTarget.value)}
+          />
+        </label>
+        <button className="primary">Send</button>
+      </form>
+      {thread.length === 0 && <p>There are no messages yet.</p>}
+      {thread.map((message) => (
+        <p key={message.id} className={message.mine ? 'bubble mine' : 'bubble'}>
+          <small>
+            {message.mine ? 'You' : 'The study'} · {'waits' in message ? 'Waiting' : formatMoment(message.at)}
+          </small>
+          {message.text}
+        </p>
+      ))}
+    </Card>
+  );
+}

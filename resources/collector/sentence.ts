@@ -1,0 +1,39 @@
+import { extract } from '../../main/common/language/extract.ts';
+import { reportsIn } from '../../main/common/language/routing.ts';
+import { learnWording } from '../../main/common/language/wording.ts';
+import type { Tracker } from '../../main/common/trackers/tracker.ts';
+import type { Draft } from './entries.ts';
+import { entriesIn, wallText, wallTimeOf } from './history.ts';
+import type { Paired } from './session.ts';
+
+const EXAMPLES_USED = 20;
+
+/** A draft for each thing that a sentence reports. The person's own earlier sentences teach their wording. */
+export function draftsFrom({ session, snapshot }: Paired, trackers: Tracker[], text: string): Draft[] {
+  const now = wallTimeOf(session.now());
+  const candidates = trackers.map((tracker) => {
+    const examples = entriesIn(snapshot.log).flatMap(({ tracker: key, phrase, values }) =>
+      key === tracker.key && phrase ? [{ phrase, values }] : [],
+    );
+    return { tracker, wording: learnWording(tracker, examples.slice(0, EXAMPLES_USED).reverse()) };
+  });
+  const found = reportsIn(candidates, text, now);
+  const reports = found.length === 0 && trackers.length === 1 ? [{ text, trackers }] : found;
+  return reports.map(({ text: phrase, trackers: [tracker] }) => {
+    const { wording } = candidates.find((candidate) => candidate.tracker === tracker)!;
+    const { values, when, doubts } = extract(tracker!, phrase, { now, wording });
+    const isNow =
+      !when || (when.precision === 'day' && wallText(when.start).slice(0, 10) === wallText(now).slice(0, 10));
+    return {
+      tracker: tracker!,
+      phrase,
+      values,
+      doubts: [
+        ...doubts.map(({ reason }) => reason),
+        ...(isNow || when.precision === 'minute' || tracker!.time === 'date' ? [] : ['Check the time.']),
+      ],
+      time: isNow ? undefined : wallText(when.start),
+      until: when?.end === undefined || tracker!.time !== 'range' ? undefined : wallText(when.end),
+    };
+  });
+}

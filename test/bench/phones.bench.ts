@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { collectMail, pollAtOnce, postAnswers } from '../../main/sync/exchange.ts';
+import { RELAY_KEY, SITE, testPhone, testRelay } from '../support/phones.ts';
+import { simulatedRoster } from '../support/roster.ts';
+import { projectRoot } from '../support/scratch.ts';
+import { testStudy } from '../support/study.ts';
+import { compareSizes, timed } from './measure.ts';
+
+const [ROUNDS, SENDERS] = [3, 100];
+
+async function measure(size, seed) {
+  await using study = await testStudy({ template: 'snack-tracker' });
+  const { api, core, store } = study;
+  await using relay = await testRelay({ clock: core.clock });
+  await study.roster(simulatedRoster(seed, size, core.clock()));
+  await api.phones.connect({ site: SITE, relay: relay.url, key: RELAY_KEY });
+  const environment = { store, clock: core.clock, env: core.env, secrets: core.secrets, run: core.jobs.run };
+  async function drain(step) {
+    pollAtOnce(store);
+    while (await step(environment));
+  }
+  await drain(collectMail);
+  const codes = await timed(() =>
+    study.finish(api.phones.inviteMany({ as: 'links', file: study.file('links.csv', '') })),
+  );
+
+  // Everyone counts as paired and agreed, with their code's secret, which spares as many handshakes.
+  store.run("UPDATE phones SET state = 'paired'");
+  store.run(
+    "INSERT INTO consents (participant_id, item, granted, source, at) SELECT participant_id, 'collector', 1, 'phone', 0 FROM phones",
+  );
+  const everyone = await timed(() => drain(postAnswers));
+  const phones = [];
+  for (const secret of store.column('SELECT secret FROM phones ORDER BY mailbox LIMIT ?', SENDERS)) {
+    phones.push(testPhone(core.clock));
+    await phones.at(-1).change({ link: { secret, relay: relay.url } });
+  }
+
+  const [sending, taking] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    sending.push(await timed((index) => phones[index].snack('crisps').then(phones[index].viaRelay), SENDERS));
+    taking.push(await timed(() => drain(collectMail).then(() => drain(postAnswers))));
+  }
+  if (store.value('SELECT count(*) FROM entries') !== ROUNDS * SENDERS) throw new Error('Entries went missing.');
+  const middle = (times) => times.sort((a, b) => a - b)[1];
+  return {
+    'A poll with no new mail': await timed(() => drain(collectMail).then(() => drain(postAnswers)), 51),
+    [`Take and acknowledge ${SENDERS} entries`]: middle(taking),
+    "One phone's sync with the relay": middle(sending),
+    'Make a code for everyone': codes,
+    "Fill every phone's mailbox": everyone,
+  };
+}
+
+export default async function bench({ seed }) {
+  await compareSizes([400, 40_000], (size) => measure(size, seed), 'mailboxes');
+  const site = join(projectRoot, 'dist', 'collector');
+  const bytes = readdirSync(site).reduce((sum, name) => sum + gzipSync(readFileSync(join(site, name))).length, 0);
+  console.log(`\nThe whole phone app is ${Math.round(bytes / 1000)} kB with gzip.`);
+}
