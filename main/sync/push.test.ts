@@ -20,7 +20,7 @@ test('a message passes the gate, then goes by push, by text where that fails, or
   const service = createServer((request, response) => (pushes.push(request.headers), response.writeHead(status).end()));
   onTestFinished(() => void service.close());
   await once(service.listen(0, '127.0.0.1'), 'listening');
-  await using twilio = await loopbackTwilio();
+  using twilio = await loopbackTwilio();
   const env = { KAIROS_TWILIO_URL: twilio.url, KAIROS_PUSH_URL: `http://127.0.0.1:${service.address().port}` };
   await using study = await testStudy({ template: 'mybehavior', env });
   const { api } = study;
