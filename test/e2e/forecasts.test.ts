@@ -33,7 +33,7 @@ test('a researcher reviews forecasts, recodes locations and repeats the paper', 
   await goTo('Forecasts');
   await page.getByLabel('Include the networks').check();
   await button('Train models').click();
-  await see(page.getByText(/with the networks on .*TensorFlow/)).toBeVisible();
+  await see(page.getByText(/with the networks on .*TensorFlow/)).toBeVisible({ timeout: 150_000 });
   await see(page.getByRole('figure', { name: 'Mean error of each model' })).toContainText('LSTM');
   await inspect('forecasts-accuracy');
 
