@@ -166,16 +166,23 @@ export async function deliverTexts(environment: StepEnvironment): Promise<'more'
   store.write(() => noteRound({ ids, at: clock(), bootedAt: bootedAt(clock()) }), { durable: true });
   let busyInARow = 0;
   let attempts = 0;
+  // An answer shares the commit of the next claim. If that is lost, the message is found again at Twilio.
+  const answers: (() => void)[] = [];
+  const commit = <Result>(work: () => Result) =>
+    store.write(() => {
+      for (const recordAnswer of answers.splice(0)) recordAnswer();
+      return work();
+    });
   await inParallel(ids, async (id) => {
     if (busyInARow >= CONCURRENT_REQUESTS) return;
-    const text = store.write(() => (maySend(environment) ? claim(store, id, clock(), channel.canSchedule) : undefined));
+    const text = commit(() => (maySend(environment) ? claim(store, id, clock(), channel.canSchedule) : undefined));
     if (!text) return;
     const result = await channel.send(text);
     attempts++;
     busyInARow = result.outcome === 'busy' ? busyInARow + 1 : 0;
-    store.write(() => recordResult(store, id, text, result, clock()));
+    answers.push(() => recordResult(store, id, text, result, clock()));
   });
-  store.write(() => noteRound());
+  commit(() => noteRound());
 
   if (busyInARow > 0 && busyInARow >= Math.min(attempts, CONCURRENT_REQUESTS)) link.busyAt = clock();
   return due.length > 0 || channel.canSchedule ? 'more' : undefined;

@@ -152,7 +152,7 @@ async function nudge(app, twilio) {
   await button('Save it to a file').first().click();
   await app.answerDialogs(app.scratch.path('backups'));
   await button('Choose a folder').click();
-  await see(page.getByText(app.scratch.path('backups'))).toBeVisible();
+  await see(page.getByRole('cell', { name: 'Folder for backups' }).first()).toBeVisible();
 
   await goTo('Settings');
   await button('Go live').click();

@@ -1,0 +1,61 @@
+import { expect as see } from '@playwright/test';
+import { test } from 'vitest';
+import { launchApp } from '../support/app.ts';
+import { kairos } from '../support/cli.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+test('a rule is built and rehearsed, a safety text is answered, and the engine outlives the window', async () => {
+  using scratch = scratchFolder();
+  const study = scratch.path('study');
+  await kairos(['init', '--study', study, '--template', 'snack-tracker']);
+  await kairos([
+    'call',
+    '--study',
+    study,
+    'participants.add',
+    JSON.stringify({ id: 'a', name: 'Alder', phone: '+15005550101', smsConsent: true }),
+  ]);
+  await using app = await launchApp({ study });
+  const { page, button, goTo, choose, inspect } = app;
+
+  await goTo('Messages');
+  await page.getByRole('tab', { name: 'Rules' }).click();
+  await button('Add a rule').click();
+  await page.getByRole('textbox', { name: 'Name' }).fill('Gone quiet');
+  await choose('Action', 'Evening reminder');
+  await choose('When', 'After silence');
+  await see(page.getByRole('dialog').getByRole('status')).toContainText(
+    'written nothing for 3 days, send "Evening reminder"',
+  );
+  await inspect('rule-form');
+  await button('Save the rule').click();
+  await see(page.getByRole('table', { name: 'Rules' })).toContainText('Gone quiet');
+  await inspect('rules');
+
+  await page.getByRole('tab', { name: 'Rehearsal' }).click();
+  await button('Rehearse').click();
+  await see(page.getByText('Texts in 30 days')).toBeVisible({ timeout: 90_000 });
+  await inspect('rehearsal');
+
+  await goTo('Inbox');
+  await choose('Find a person', 'Alder');
+  const box = page.getByRole('textbox', { name: 'Reply' });
+  await box.fill('I feel hopeless');
+  await button('Pretend they wrote this').click();
+  await button('I am dealing with this').click();
+  await see(page.getByRole('log')).toContainText('call 988');
+  await box.fill('I will call you now, {{first_name}}.');
+  await box.press('Control+Enter');
+  await see(page.getByRole('log')).toContainText('I will call you now, Alder.');
+  await inspect('inbox');
+
+  await goTo('Home');
+  await button('Stop all sending').click();
+  await button('Stop everything').click();
+  await see(page.getByText('Twilio holds nothing.')).toBeVisible();
+  await inspect('sending-stopped');
+  see(app.pageErrors).toEqual([]);
+
+  await page.close();
+  see(JSON.parse((await kairos(['run', '--once', '--json', '--study', study])).stdout).ran).toBe(false);
+}, 240_000);
