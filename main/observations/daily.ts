@@ -6,6 +6,7 @@ import { catchUp, type Stage } from '../study/changes.ts';
 import type { Person } from '../study/people.ts';
 import { setFirstEntryDay } from '../study/phases.ts';
 import { entriesOf, firstEntryAt } from '../trackers/entries.ts';
+import { zeroDays } from '../trackers/records.ts';
 import { dailyValues, FIGURE_RULES, sumOfKnown, type DailyValue } from './figures.ts';
 import { dayRanges, packsOf, sampledDays, strideOf, type SampledDay } from './packs.ts';
 import { foodsOf, samplesOf } from './samples.ts';
@@ -73,7 +74,10 @@ function figuresFromLogs(store: Store, { id, local }: Person, fromDay: Day): Dai
     offset,
     kcal: kcal ?? NaN,
   }));
+  const loggedDays = new Set(entries.map(({ at }) => local.dayOf(at)));
+  const emptyDays = new Set(zeroDays(store, id).map(({ day }) => day)).difference(loggedDays);
   return [
+    ...Array.from(emptyDays, (day): DailyValue => ({ day, figure: 'entries', value: 0, observedHours: 24 })),
     ...dailyValues(
       entries.map(({ at }) => ({ start: at, end: at })),
       local,

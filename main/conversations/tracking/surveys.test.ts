@@ -103,5 +103,11 @@ test('a survey follows its conditions and sums its score, and "nothing today" is
     ['answered', 'answered'],
     ['answered', 'answered'],
   ]);
-  expect(await study.table('zero_days')).toEqual([{ participant: 'low', date: '2024-03-06', tracker: 'snacks' }]);
+  const quiet = await study.join('quiet');
+  await quiet.say('no snacks yesterday');
+  await study.runEngine(['refresh']);
+  expect(await study.table('daily')).toContainEqual(
+    expect.objectContaining({ participant: 'quiet', date: '2024-03-05', entries: '0' }),
+  );
+  expect(await study.table('zero_days')).toContainEqual({ participant: 'low', date: '2024-03-06', tracker: 'snacks' });
 });
