@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { commuteLog, commuterAt, HOME } from '../../test/support/life.ts';
+import { loopbackModel } from '../../test/support/model.ts';
 import { testStudy } from '../../test/support/study.ts';
 import { FOOD_CATEGORY_NAMES } from '../common/foods.ts';
 import { SuggestionSettings } from '../common/protocol/suggestions.ts';
@@ -132,7 +133,12 @@ test('a log gives places, routes and outcomes, a day at a time as in one go', as
   const { id } = await study.api.photos.add({ ...photo, file: study.file('a.jpg', Buffer.from('ffd8ffe0', 'hex')) });
   await expect(study.api.photos.askModel({ id })).rejects.toThrow(/stay on this computer/);
   await expect(study.as('coach').photos.image({ id })).rejects.toThrow(/no photo/);
-  for (const name of ['a', 'b', 'c'])
+  using server = await loopbackModel();
+  server.answer = () => ({ content: { foods: [{ category: 'pizza', portions: 3 }] } });
+  await study.api.model.configure({ settings: { enabled: true, baseUrl: server.url, model: 'test' } });
+  await study.revise((protocol) => (protocol.suggestions.sendPhotosToModel = true));
+  expect(await study.api.photos.askModel({ id })).toEqual({ agreed: null });
+  for (const name of ['a', 'b'])
     await study.as('researcher', name).photos.label({ id, foods: [{ category: 'pizza', portions: 2 }] });
   await study.runEngine(['refresh']);
   expect((await study.table('daily'))[0].meal_kcal).toBe('570');

@@ -134,7 +134,7 @@ test('approved wordings skip review, a pin is logged as no draw, and the data sh
     text: expect.stringMatching(/^Your walk from \w+ to \w+ takes 12 minutes and you did it 14 times/),
   });
   const decisions = (await study.table('decisions')).filter(
-    (row) => row.participant === participant && row.probability === '',
+    (row) => row.participant === participant && row.probability === '' && row.purpose.startsWith('suggestion'),
   );
   expect(decisions.map(({ purpose }) => purpose)).toEqual(['suggestion-override', 'suggestion:activity']);
 

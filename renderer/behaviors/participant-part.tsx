@@ -5,7 +5,7 @@ import type { Participant } from '../app/slots.ts';
 const Life = lazy(() => import('./life.tsx'));
 
 export const order = 25;
-export const title = 'Life log';
+export const title = 'Routine';
 export const roles = STAFF;
 
 export function Part({ person }: { person: Participant }) {

@@ -72,12 +72,12 @@ test('a Timeline export and a food diary become an approved suggestion in the ou
   await tab('Policies');
   await page.getByLabel('People', { exact: true }).fill('3');
   await button('Compare policies').click();
-  await see(page.getByRole('figure', { name: /^Regret by week/ })).toHaveCount(5);
+  await see(page.getByRole('figure', { name: /^Regret by week/ }).locator('.recharts-line-curve')).toHaveCount(5 * 4);
   await inspect('policies');
 
   await goTo('Participants');
   await page.getByRole('link', { name: 'p1', exact: true }).click();
-  await tab('Life log');
+  await tab('Routine');
   await page
     .getByRole('table', { name: 'Places' })
     .getByRole('textbox', { name: /^Name of/ })
