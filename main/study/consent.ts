@@ -1,34 +1,40 @@
+import type { FormItem } from '../common/consent.ts';
 import type { Instant } from '../common/time.ts';
 import type { Acting } from '../rpc/actor.ts';
 import type { Store } from '../store/store.ts';
+import { currentProtocol } from './protocols.ts';
 
 /** `collector` is taking part through the phone app, after reading the study's information there. */
-export type ConsentItem = 'sms' | 'collector';
-export type ConsentRecord = { item: ConsentItem; granted: boolean; source: string; at: Instant };
+export type ConsentItem = FormItem | 'collector';
+export type ConsentRecord = { item: ConsentItem; granted: boolean; source: string; version: string; at: Instant };
 
 /** 1 where the latest record for `participants p` is a yes, else 0. */
 export const consentSql = (item: ConsentItem): string =>
   `coalesce((SELECT granted FROM consents WHERE participant_id = p.id AND item = '${item}' ORDER BY id DESC LIMIT 1), 0)`;
 
 export function latestConsent(store: Store, participantId: number, item: ConsentItem) {
-  const sql = 'SELECT granted, source FROM consents WHERE participant_id = ? AND item = ? ORDER BY id DESC LIMIT 1';
-  return store.get<{ granted: number; source: string }>(sql, participantId, item);
+  const sql =
+    'SELECT granted, source, form_version AS version FROM consents WHERE participant_id = ? AND item = ? ORDER BY id DESC LIMIT 1';
+  return store.get<{ granted: number; source: string; version: string }>(sql, participantId, item);
 }
 
-/** Adds to the record, unless it already says so. Returns whether it changed. */
+/** Adds to the record, unless it already says so. Returns whether it changed. `version` is the consent form's. */
 export function recordConsent(
   { store, now }: Acting,
   participantId: number,
   item: ConsentItem,
   granted: boolean,
   source: string,
+  version = currentProtocol(store).recruitment.consent.version,
 ) {
   const latest = latestConsent(store, participantId, item);
   // A later roster may replace a roster's no, so a no from anywhere else is recorded on top of it.
   const outranksRoster = !granted && latest?.source === 'roster' && source !== 'roster';
-  if (latest?.granted === Number(granted) && !outranksRoster) return false;
-  const sql = 'INSERT INTO consents (participant_id, item, granted, source, at) VALUES (?, ?, ?, ?, ?)';
-  store.run(sql, participantId, item, Number(granted), source, now);
+  const renewed = latest?.version !== version && source !== 'roster';
+  if (latest?.granted === Number(granted) && !outranksRoster && !renewed) return false;
+  const sql =
+    'INSERT INTO consents (participant_id, item, granted, source, form_version, at) VALUES (?, ?, ?, ?, ?, ?)';
+  store.run(sql, participantId, item, Number(granted), source, version, now);
   return true;
 }
 
@@ -36,7 +42,7 @@ export function recordConsent(
 export function consentHistory(store: Store, participantId: number): ConsentRecord[] {
   return store
     .all<ConsentRecord>(
-      'SELECT item, granted, source, at FROM consents WHERE participant_id = ? ORDER BY id DESC',
+      'SELECT item, granted, source, form_version AS version, at FROM consents WHERE participant_id = ? ORDER BY id DESC',
       participantId,
     )
     .map((row) => ({ ...row, granted: Boolean(row.granted) }));

@@ -1,0 +1,82 @@
+import { CONSENT_LABELS, FORM_ITEMS, type ConsentAnswers, type FormItem } from '../common/consent.ts';
+import { UserError } from '../common/errors.ts';
+import type { Protocol } from '../common/protocol/protocol.ts';
+import { FIRST_DAY } from '../common/time.ts';
+import { quoted } from '../common/words.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from './audit.ts';
+import { markStale } from './changes.ts';
+import { latestConsent, recordConsent } from './consent.ts';
+import type { Person } from './people.ts';
+import { currentProtocol, protocolVersions } from './protocols.ts';
+
+/** What the consent form asks. A study that collects no locations does not ask for them. */
+export const askedItems = ({ recruitment, collect }: Protocol): FormItem[] =>
+  recruitment.consent.items.filter((item) => item !== 'location' || collect.includes('location'));
+
+/** Undefined where they have not answered. */
+export function answerTo(store: Store, participantId: number, item: FormItem): boolean | undefined {
+  const latest = latestConsent(store, participantId, item);
+  return latest && Boolean(latest.granted);
+}
+
+/** Ask before anything of theirs is sent or shared. */
+export const hasAgreedTo = (store: Store, participantId: number, item: FormItem): boolean =>
+  answerTo(store, participantId, item) === true;
+
+/**
+ * Whether locations in an export that they handed over may be kept. That needs no yes, as they stay on this computer,
+ * unless the study began to collect or ask for them after this person had given their consent.
+ */
+export function mayImportLocation(store: Store, { id, enrolledVersion }: Person): boolean {
+  const answer = answerTo(store, id, 'location');
+  if (answer !== undefined) return answer;
+  const [then, now] = [protocolVersions(store)[enrolledVersion - 1]!.protocol, currentProtocol(store)];
+  const isNew =
+    !then.collect.includes('location') ||
+    (askedItems(now).includes('location') && !askedItems(then).includes('location'));
+  return !isNew || !store.value('SELECT 1 FROM consents WHERE participant_id = ?', id);
+}
+
+/** Changes whenever anyone declines the item. A model that was fitted under another mark may hold their data. */
+export const refusalMark = (store: Store, item: FormItem): number =>
+  store.value<number | null>('SELECT max(id) FROM consents WHERE item = ? AND NOT granted', item) ?? 0;
+
+/** A yes counts only for an item that the form asked, so that a new item waits for fresh consent. */
+export function checkAsked(store: Store, answers: ConsentAnswers, formVersion?: string): void {
+  const version = formVersion ?? currentProtocol(store).recruitment.consent.version;
+  const form = protocolVersions(store)
+    .map(({ protocol }) => protocol.recruitment.consent)
+    .findLast((consent) => consent.version === version);
+  if (!form) throw new UserError(`The consent form has no version ${quoted(version)}.`);
+  const unasked = FORM_ITEMS.find((item) => answers[item] && !form.items.includes(item));
+  if (unasked)
+    throw new UserError(
+      `Version ${version} of the consent form does not ask about ${CONSENT_LABELS[unasked].toLowerCase()}.`,
+    );
+}
+
+/** Records what someone answered on a version of the form, by default the current one. Returns the items that changed. */
+export function recordAnswers(
+  acting: Acting,
+  participantId: number,
+  answers: ConsentAnswers,
+  source: string,
+  formVersion?: string,
+): FormItem[] {
+  const { store } = acting;
+  checkAsked(store, answers, formVersion);
+  return store.write(() => {
+    const changed = FORM_ITEMS.filter(
+      (item) =>
+        answers[item] !== undefined && recordConsent(acting, participantId, item, answers[item], source, formVersion),
+    );
+    if (changed.length > 0) {
+      // Places, pooled parameters and waiting messages all follow from the answers.
+      markStale(store, participantId, FIRST_DAY);
+      audit(acting, 'consent.recorded', participantId, { fields: changed, source });
+    }
+    return changed;
+  });
+}
