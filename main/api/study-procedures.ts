@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { STANDINGS } from '../common/participants.ts';
 import { FileHandle, Zone } from '../common/schemas.ts';
-import { EVERYONE, OWNERS } from '../rpc/actor.ts';
+import { EVERYONE, OWNERS, RESEARCHERS } from '../rpc/actor.ts';
 import { hostProcedure, procedure } from '../rpc/procedure.ts';
 import { demoJob } from '../simulation/demo.ts';
 import { createEncryptedStudy, createStudy, templates } from '../study/create.ts';
@@ -102,7 +102,7 @@ export const studyProcedures = {
     };
   }),
 
-  markProtocolReviewed: procedure(OWNERS).handler(({ context }) =>
+  markProtocolReviewed: procedure(RESEARCHERS).handler(({ context }) =>
     writeSetting(context.store, PROTOCOL_REVIEWED, true),
   ),
 };

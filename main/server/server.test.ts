@@ -111,6 +111,10 @@ test("a coach's caseload bounds search, job results and live updates, and what t
   const { jobId } = await owner.api.nudges.preview({ audience: { filter: {} }, text: '{{name}}' });
   await expect(coach.api.jobs.wait({ id: jobId, timeoutMs: 0 })).rejects.toThrow(/no longer running/);
 
+  await owner.api.segments.save({ name: 'Named', filter: { ids: ['theirs'] } });
+  await owner.api.segments.save({ name: 'Paused', filter: { status: 'paused' } });
+  expect((await coach.api.segments.list()).map(({ name }) => name)).toEqual(['Paused']);
+
   const changes = await coach.api.changes();
   await owner.api.participants.update({ id: 'theirs', name: 'Cedar' });
   expect((await changes.next()).value).toBe('changed');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { UserError } from '../common/errors.ts';
+import { isSafetyFlag } from '../common/flags.ts';
 import {
   isPossibleStart,
   PARTICIPANT_SORTS,
@@ -163,6 +164,7 @@ export const participantProcedures = {
     .input(One.extend({ kind: z.string(), key: z.string() }))
     .handler(({ input, context }) =>
       forEachPerson(context, [input.id], (person) => {
+        if (isSafetyFlag(input.kind)) throw new UserError('Resolve a safety flag in Today, saying what was done.');
         dismissFlag(context.store, person.id, input, context.now);
         audit(context, 'flag.dismissed', person.id, { kind: input.kind });
       }),
@@ -172,9 +174,12 @@ export const participantProcedures = {
 const SegmentName = z.string().trim().min(1, 'A segment needs a name.').max(60);
 
 export const segmentProcedures = {
-  list: procedure(STAFF).handler(({ context }) => segments(context.store)),
+  /** A segment that names people, by id or by a search, may name some who are not a coach's. */
+  list: procedure(STAFF).handler(({ context: { store, actor } }) =>
+    segments(store).filter(({ filter }) => actor.role !== 'coach' || !(filter.ids || filter.search)),
+  ),
 
-  save: procedure(STAFF)
+  save: procedure(RESEARCHERS)
     .input(z.object({ name: SegmentName, filter: ParticipantFilter }))
     .handler(({ input, context }) =>
       context.store.write(() => {
@@ -183,7 +188,7 @@ export const segmentProcedures = {
       }),
     ),
 
-  remove: procedure(STAFF)
+  remove: procedure(RESEARCHERS)
     .input(z.object({ name: SegmentName }))
     .handler(({ input, context }) =>
       context.store.write(() => {

@@ -8,7 +8,7 @@ import { audit } from '../study/audit.ts';
 import { dismissFlag, openFlags, raiseFlag } from '../study/flags.ts';
 import type { Person } from '../study/people.ts';
 import { rowsByPerson } from '../study/tables.ts';
-import { OTHER_TIER, requeue, tierOf } from './ranking.ts';
+import { OTHER_TIER, requeue, tierOf, TIERS } from './ranking.ts';
 
 type Contact = { kind: ContactKind; text?: string; dueAt?: Instant; usesCapacity?: boolean };
 
@@ -53,9 +53,11 @@ export function resolve(acting: Acting, person: Person, { lastFlag = Infinity, t
 }
 
 export function snooze(acting: Acting, person: Person, until: Instant): void {
-  if (openFlags(acting.store, person.id).some(({ kind }) => tierOf(kind) === 0))
-    throw new UserError('A safety flag cannot be snoozed.');
   acting.store.write(() => {
+    const tiers = openFlags(acting.store, person.id).map(({ kind }) => TIERS[tierOf(kind)]);
+    if (tiers.includes('safety')) throw new UserError('A safety flag cannot be snoozed.');
+    // Further texts raise no new flag, so the snooze would hide them too.
+    if (tiers.includes('reply')) throw new UserError('They are waiting for an answer. Reply or resolve first.');
     acting.store.run("UPDATE contacts SET pending = 0 WHERE participant_id = ? AND kind = 'snooze'", person.id);
     recordContact(acting, person, { kind: 'snooze', dueAt: until });
   });

@@ -69,6 +69,12 @@ test('safety comes first, then replies, and capacity never cuts either', async (
   expect(await order()).toEqual(['safety', 'reply']);
   await expect(coach.triage.resolve({ participant: 'safety' })).rejects.toThrow(/what was done/);
   await expect(coach.triage.snooze({ participant: 'safety', date: '2024-03-09' })).rejects.toThrow(/cannot be snoozed/);
+  await expect(coach.triage.snooze({ participant: 'reply', date: '2024-03-09' })).rejects.toThrow(
+    /waiting for an answer/,
+  );
+  await expect(coach.participants.dismissFlag({ id: 'safety', kind: 'safety', key: '' })).rejects.toThrow(
+    /what was done/,
+  );
 
   study.setTime('2024-03-20T06:00:00Z');
   flag(study, 'high', 'send-failed');

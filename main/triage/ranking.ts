@@ -1,3 +1,4 @@
+import { isSafetyFlag } from '../common/flags.ts';
 import { DAY, type Instant } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 import { openFlags, type OpenFlag } from '../study/flags.ts';
@@ -6,8 +7,7 @@ import { currentProtocol } from '../study/protocols.ts';
 export const TIERS = ['safety', 'reply', 'other'] as const;
 export const OTHER_TIER = 2;
 
-export const tierOf = (kind: string): number =>
-  kind === 'safety' || kind === 'adverse-event' ? 0 : kind === 'reply' ? 1 : OTHER_TIER;
+export const tierOf = (kind: string): number => (isSafetyFlag(kind) ? 0 : kind === 'reply' ? 1 : OTHER_TIER);
 
 /** Points for each kind of flag. Signs of lapsing add up to `CONCERN_POINTS` more. */
 const POINTS: Record<string, number> = {

@@ -40,7 +40,11 @@ export function Frame({ study }: { study: Study }) {
   const { pathname } = useLocation();
   const navigate = useNavigate();
   // Today is a coach's home.
-  const screens = useAllowed(SCREENS).filter(({ path }) => path !== '/' || study.actor.role !== 'coach');
+  const screens = useAllowed(SCREENS).map((screen) =>
+    screen.path === '/' && study.actor.role === 'coach'
+      ? { ...screen, path: '/overview', nav: { ...screen.nav!, label: 'Overview' } }
+      : screen,
+  );
   const links = screens
     .flatMap(({ path, nav }) => (nav ? [{ path, ...nav }] : []))
     .toSorted((a, b) => a.order - b.order);

@@ -7,13 +7,14 @@ import { useNavigate } from 'react-router';
 import { STAFF } from '../../main/common/roles.ts';
 import { participantPath } from '../components/data-table.tsx';
 import { rpc } from './core.ts';
-import { useIsOneOf, type Screen } from './slots.ts';
+import { useActor, useIsOneOf, type Screen } from './slots.ts';
 
 const PEOPLE_SHOWN = 6;
 
 /** Finds any person, screen or action from the keyboard. */
 export function Palette({ screens, extras }: { screens: Screen[]; extras: SpotlightActionData[] }) {
   const navigate = useNavigate();
+  const { role } = useActor();
   const [query, setQuery] = useState('');
   const search = query.trim().slice(0, 200);
   const enabled = useIsOneOf(STAFF) && search !== '';
@@ -29,7 +30,14 @@ export function Palette({ screens, extras }: { screens: Screen[]; extras: Spotli
   });
   const commands = [
     ...screens.flatMap(({ path, nav, actions = [] }) =>
-      nav ? [goTo(nav.label, path), ...actions.map((action) => goTo(action, path, nav.label))] : [],
+      nav
+        ? [
+            goTo(nav.label, path),
+            ...actions
+              .filter(({ roles }) => roles?.includes(role) ?? true)
+              .map(({ label, tab }) => goTo(label, tab ? `${path}?tab=${tab}` : path, nav.label)),
+          ]
+        : [],
     ),
     ...extras,
   ];

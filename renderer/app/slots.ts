@@ -11,7 +11,7 @@ export type Screen = {
   roles?: Role[];
   Component: ComponentType;
   /** What people come to this screen to do, for the command palette. */
-  actions?: string[];
+  actions?: { label: string; tab?: string; roles?: Role[] }[];
   nav?: { label: string; icon: Icon; order: number };
 };
 

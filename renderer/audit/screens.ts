@@ -8,6 +8,7 @@ export const screens: Screen[] = [
     path: '/audit',
     roles: RESEARCHERS,
     Component: lazy(() => import('./audit.tsx')),
+    actions: [{ label: 'Check or export the audit log' }],
     nav: { label: 'Audit log', icon: IconHistory, order: 110 },
   },
 ];

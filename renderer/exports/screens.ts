@@ -8,6 +8,7 @@ export const screens: Screen[] = [
     path: '/export',
     Component: lazy(() => import('./exports.tsx')),
     roles: ANALYSTS,
+    actions: [{ label: 'Export the data' }, { label: 'Save the protocol as a file' }],
     nav: { label: 'Export', icon: IconDownload, order: 100 },
   },
 ];

@@ -3,6 +3,7 @@ import { ANALYSTS, RESEARCHERS, STAFF } from '../../main/common/roles.ts';
 import { keyFrom } from '../../main/common/words.ts';
 import { useAllowed } from '../app/slots.ts';
 import { Page } from '../components/page.tsx';
+import { useTabInPath } from '../components/tab-in-path.ts';
 import { Accuracy } from './accuracy.tsx';
 import { Locations } from './locations.tsx';
 import { Paper } from './paper.tsx';
@@ -18,9 +19,10 @@ const TABS = [
 
 export default function Forecasts() {
   const tabs = useAllowed(TABS);
+  const tab = useTabInPath(keyFrom(tabs[0]!.title));
   return (
     <Page title="Forecasts" description="When each person’s next event will come, and how far that can be trusted.">
-      <Tabs defaultValue={keyFrom(tabs[0]!.title)} keepMounted={false}>
+      <Tabs {...tab} keepMounted={false}>
         <Tabs.List mb="md">
           {tabs.map(({ title }) => (
             <Tabs.Tab key={title} value={keyFrom(title)}>

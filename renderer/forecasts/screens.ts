@@ -1,11 +1,16 @@
 import { IconChartDots } from '@tabler/icons-react';
 import { lazy } from 'react';
+import { ANALYSTS, RESEARCHERS } from '../../main/common/roles.ts';
 import type { Screen } from '../app/slots.ts';
 
 export const screens: Screen[] = [
   {
     path: '/forecasts',
     Component: lazy(() => import('./forecasts.tsx')),
+    actions: [
+      { label: 'Train the models', roles: RESEARCHERS },
+      { label: 'Repeat the snack paper', tab: 'repeat_the_paper', roles: ANALYSTS },
+    ],
     nav: { label: 'Forecasts', icon: IconChartDots, order: 50 },
   },
 ];

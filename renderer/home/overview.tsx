@@ -2,8 +2,10 @@ import { Alert, Anchor, Group, Progress, SimpleGrid, Text } from '@mantine/core'
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'react-router';
 import { STANDING_LABELS, type ParticipantFilter } from '../../main/common/participants.ts';
+import { STAFF } from '../../main/common/roles.ts';
 import { countOfPeople, formatCount } from '../../main/common/words.ts';
 import { rpc } from '../app/core.ts';
+import { useIsOneOf } from '../app/slots.ts';
 import { PHASE_COLOURS } from '../components/badges.tsx';
 import { Section } from '../components/page.tsx';
 import { participantsPath } from '../participants/filter-path.ts';
@@ -23,9 +25,15 @@ function Share({
 }) {
   return (
     <Group wrap="nowrap">
-      <Anchor component={Link} to={participantsPath(filter)} size="sm" w={110} flex="none" truncate>
-        {label}
-      </Anchor>
+      <Text size="sm" w={110} flex="none" truncate>
+        {useIsOneOf(STAFF) ? (
+          <Anchor component={Link} to={participantsPath(filter)} inherit>
+            {label}
+          </Anchor>
+        ) : (
+          label
+        )}
+      </Text>
       <Progress value={(count / total) * 100} color={color} size="lg" flex={1} aria-label={label} />
       <Text size="sm" w={56} ta="right">
         {formatCount(count)}

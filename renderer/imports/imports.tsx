@@ -1,8 +1,8 @@
 import { Stack, Tabs } from '@mantine/core';
-import { useState } from 'react';
 import { RESEARCHERS } from '../../main/common/roles.ts';
 import { useIsOneOf } from '../app/slots.ts';
 import { Page } from '../components/page.tsx';
+import { useTabInPath } from '../components/tab-in-path.ts';
 import { Coverage } from './coverage.tsx';
 import { History } from './history.tsx';
 import { NewImport } from './new-import.tsx';
@@ -10,7 +10,7 @@ import { Requests } from './requests.tsx';
 import { SavedMappings } from './saved-mappings.tsx';
 
 export default function Imports() {
-  const [tab, setTab] = useState<string | null>('import');
+  const { value: tab, onChange: setTab } = useTabInPath('import');
   const isResearcher = useIsOneOf(RESEARCHERS);
   return (
     <Page title="Imports" description="Importing the same data again adds only what is new.">

@@ -2,6 +2,7 @@ import { Alert, Button, Group, Modal, Tabs } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useParams } from 'react-router';
+import { isSafetyFlag } from '../../main/common/flags.ts';
 import { rpc } from '../app/core.ts';
 import { inOrder, useAllowed, type PagePart, type Participant } from '../app/slots.ts';
 import { PhaseBadge, StatusBadge } from '../components/badges.tsx';
@@ -22,8 +23,8 @@ function Flags({ person }: { person: Participant }) {
   return person.flags.map(({ kind, key, reason, raisedAt }) => (
     <Alert
       key={`${kind}:${key}`}
-      color="orange"
-      withCloseButton
+      color={isSafetyFlag(kind) ? 'red' : 'orange'}
+      withCloseButton={!isSafetyFlag(kind)}
       closeButtonLabel="Mark as dealt with"
       onClose={() => dismiss.mutate({ id: person.id, kind, key })}
     >

@@ -1,6 +1,6 @@
 import { IconUsers } from '@tabler/icons-react';
 import { lazy } from 'react';
-import { STAFF } from '../../main/common/roles.ts';
+import { RESEARCHERS, STAFF } from '../../main/common/roles.ts';
 import type { Screen } from '../app/slots.ts';
 
 export const screens: Screen[] = [
@@ -8,6 +8,11 @@ export const screens: Screen[] = [
     path: '/participants',
     roles: STAFF,
     Component: lazy(() => import('./participants.tsx')),
+    actions: [
+      { label: 'Add a person', roles: RESEARCHERS },
+      { label: 'Import a roster', roles: RESEARCHERS },
+      { label: 'Pause or withdraw people' },
+    ],
     nav: { label: 'Participants', icon: IconUsers, order: 20 },
   },
 ];

@@ -4,7 +4,9 @@ import { IconChevronDown } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ParticipantFilter } from '../../main/common/participants.ts';
+import { RESEARCHERS } from '../../main/common/roles.ts';
 import { rpc } from '../app/core.ts';
+import { useIsOneOf } from '../app/slots.ts';
 import { Problem, showDone, showProblem } from '../components/states.tsx';
 import { isEveryone } from './filter-path.ts';
 
@@ -16,6 +18,7 @@ export function SegmentMenu({
   onChoose: (filter: ParticipantFilter) => void;
 }) {
   const { data: segments = [] } = useQuery(rpc.segments.list.queryOptions());
+  const mayChange = useIsOneOf(RESEARCHERS);
   const [naming, dialog] = useDisclosure();
   const [name, setName] = useState('');
   const save = useMutation(
@@ -30,6 +33,7 @@ export function SegmentMenu({
     );
   const shown = segments.find((segment) => spelling(segment.filter) === spelling(filter));
 
+  if (!mayChange && segments.length === 0) return null;
   return (
     <>
       <Menu>
@@ -44,11 +48,17 @@ export function SegmentMenu({
               {segment.name}
             </Menu.Item>
           ))}
-          {segments.length > 0 && <Menu.Divider />}
-          <Menu.Item disabled={isEveryone(filter)} onClick={dialog.open}>
-            Save these filters as a segment
-          </Menu.Item>
-          {shown && <Menu.Item onClick={() => remove.mutate({ name: shown.name })}>Delete “{shown.name}”</Menu.Item>}
+          {mayChange && (
+            <>
+              {segments.length > 0 && <Menu.Divider />}
+              <Menu.Item disabled={isEveryone(filter)} onClick={dialog.open}>
+                Save these filters as a segment
+              </Menu.Item>
+              {shown && (
+                <Menu.Item onClick={() => remove.mutate({ name: shown.name })}>Delete “{shown.name}”</Menu.Item>
+              )}
+            </>
+          )}
         </Menu.Dropdown>
       </Menu>
       <Modal opened={naming} onClose={dialog.close} title="Save a segment">

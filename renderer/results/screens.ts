@@ -8,6 +8,11 @@ export const screens: Screen[] = [
     path: '/results',
     Component: lazy(() => import('./results.tsx')),
     roles: ANALYSTS,
+    actions: [
+      { label: 'Save the study report', tab: 'report' },
+      { label: 'Plan the sample size', tab: 'planning' },
+      { label: 'Analyse a file', tab: 'from_a_file' },
+    ],
     nav: { label: 'Results', icon: IconChartDots, order: 90 },
   },
 ];

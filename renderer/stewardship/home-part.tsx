@@ -29,7 +29,7 @@ function Reminders() {
       )}
       {status.backupWarning && (
         <Alert color="yellow" title="Back up this study">
-          {status.backupWarning} {atTheStudy && <Open tab="backups" />}
+          {status.backupWarning} <Open tab="backups" />
         </Alert>
       )}
       {status.pendingErasure.length > 0 && (

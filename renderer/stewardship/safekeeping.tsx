@@ -1,7 +1,8 @@
 import { Tabs } from '@mantine/core';
-import { useSearchParams } from 'react-router';
 import { Page } from '../components/page.tsx';
 import { Loaded } from '../components/states.tsx';
+import { useTabInPath } from '../components/tab-in-path.ts';
+import { AtTheTerminal } from './at-the-terminal.tsx';
 import { Backups } from './backups.tsx';
 import { Doctor } from './doctor.tsx';
 import { Keys } from './keys.tsx';
@@ -9,23 +10,19 @@ import { Privacy } from './privacy.tsx';
 import { atTheStudy, useStatus } from './status.ts';
 
 const TABS = [
-  { key: 'backups', title: 'Backups', Panel: Backups, local: true },
-  { key: 'keys', title: 'Keys', Panel: Keys, local: true },
-  { key: 'privacy', title: 'Privacy', Panel: Privacy, local: false },
-  { key: 'doctor', title: 'Check-up', Panel: Doctor, local: true },
-].filter(({ local }) => atTheStudy || !local);
+  { key: 'backups', title: 'Backups', Panel: atTheStudy ? Backups : AtTheTerminal.Backups },
+  { key: 'keys', title: 'Keys', Panel: atTheStudy ? Keys : AtTheTerminal.Keys },
+  { key: 'privacy', title: 'Privacy', Panel: Privacy },
+  { key: 'doctor', title: 'Check-up', Panel: atTheStudy ? Doctor : AtTheTerminal.Doctor },
+];
 
 export default function Safekeeping() {
-  const [search, setSearch] = useSearchParams();
+  const tab = useTabInPath('backups');
   return (
     <Page title="Safekeeping" description="So that a lost or stolen computer loses nothing and reveals nothing.">
       <Loaded query={useStatus()}>
         {(status) => (
-          <Tabs
-            value={search.get('tab') ?? TABS[0]!.key}
-            onChange={(tab) => setSearch({ tab: tab! })}
-            keepMounted={false}
-          >
+          <Tabs {...tab} keepMounted={false}>
             <Tabs.List mb="md">
               {TABS.map(({ key, title }) => (
                 <Tabs.Tab key={key} value={key}>

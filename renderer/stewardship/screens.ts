@@ -8,6 +8,11 @@ export const screens: Screen[] = [
     path: '/safekeeping',
     roles: RESEARCHERS,
     Component: lazy(() => import('./safekeeping.tsx')),
+    actions: [
+      { label: 'Back up or restore', tab: 'backups' },
+      { label: 'Save the recovery key', tab: 'keys' },
+      { label: 'Limit how long locations are kept', tab: 'privacy' },
+    ],
     nav: { label: 'Safekeeping', icon: IconShieldLock, order: 115 },
   },
 ];

@@ -34,7 +34,9 @@ export function Actions({ participant, queued, onBusy }: Props) {
     return show(name);
   }
 
-  const names = (Object.keys(FORMS) as FormName[]).filter((name) => queued || !QUEUE_ONLY.includes(name));
+  const names = (Object.keys(FORMS) as FormName[]).filter((name) =>
+    queued ? name !== 'snooze' || queued.tier === 'other' : !QUEUE_ONLY.includes(name),
+  );
   const actions = [
     ...names.map((name) => ({ ...FORMS[name], run: () => void begin(name) })),
     ...(queued ? [{ label: 'Open', key: 'o', run: () => void navigate(participantPath(participant)) }] : []),

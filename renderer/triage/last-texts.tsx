@@ -12,7 +12,7 @@ export function LastTexts({ participant }: { participant: string }) {
       fw={direction === 'in' ? 600 : undefined}
       c={direction === 'in' ? undefined : 'dimmed'}
     >
-      {direction === 'in' ? 'They' : (author ?? 'Kairos')}, {formatMoment(at)}: {body}
+      {direction === 'in' ? 'They' : (author ?? 'Kairos')} wrote on {formatMoment(at)}: {body}
     </Text>
   ));
 }

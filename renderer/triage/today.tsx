@@ -5,6 +5,7 @@ import { RESEARCHERS } from '../../main/common/roles.ts';
 import { rpc } from '../app/core.ts';
 import { useIsOneOf } from '../app/slots.ts';
 import { Page } from '../components/page.tsx';
+import { useTabInPath } from '../components/tab-in-path.ts';
 import { Queue } from './queue.tsx';
 
 const Caseloads = lazy(() => import('./caseloads.tsx'));
@@ -14,6 +15,7 @@ export default function Today() {
   const isLead = useIsOneOf(RESEARCHERS);
   const { data: coaches = [] } = useQuery(rpc.participants.coaches.queryOptions({ enabled: isLead }));
   const [chosen, setChosen] = useState<string | null>(null);
+  const tab = useTabInPath('queue');
   const coach = chosen === NO_COACH ? '' : (chosen ?? undefined);
   const queue = <Queue key={coach} coach={coach} />;
   return (
@@ -35,7 +37,7 @@ export default function Today() {
       }
     >
       {isLead ? (
-        <Tabs defaultValue="queue" keepMounted={false}>
+        <Tabs {...tab} keepMounted={false}>
           <Tabs.List mb="md">
             <Tabs.Tab value="queue">Queue</Tabs.Tab>
             <Tabs.Tab value="caseloads">Coaches and caseloads</Tabs.Tab>

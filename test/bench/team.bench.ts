@@ -20,13 +20,18 @@ const IMPORTED_PEOPLE = 2000;
 function coachAt(api, index, seed) {
   const random = seededRandom(seed, 'coach', index);
   const someone = () => simulatePerson(seed, index + COACHES * drawInteger(random, 0, PEOPLE / COACHES - 1)).code;
-  const coach = { times: [], errors: [], written: new Map() };
+  const coach = { times: [], errors: [], written: new Map(), notes: [] };
   const call = async (request) =>
     coach.times.push(await timed(() => request().catch((error) => coach.errors.push(error.message))));
   let screen = [];
   const show = (...requests) => Promise.all((screen = requests).map(call));
 
   const actions = [
+    () => show(() => api.triage.today({ limit: 25 })),
+    () => {
+      const note = { participant: someone(), kind: 'note', text: `Note ${random()}` };
+      return call(() => api.triage.record(note).then(() => coach.notes.push(note)));
+    },
     () => ((offset) => show(() => api.participants.list({ limit: 25, offset })))(25 * drawInteger(random, 0, 10)),
     () => ((search) => show(() => api.participants.list({ limit: 25, filter: { search } })))(someone()),
     () =>
@@ -105,6 +110,9 @@ export default async function ({ seed }) {
   let lost = 0;
   const written = coaches.flatMap((coach) => [...coach.written]);
   for (const [id, name] of written) if ((await owner.api.participants.get({ id })).name !== name) lost++;
+  const notes = coaches.flatMap((coach) => coach.notes);
+  for (const { participant, text } of notes)
+    if (!(await owner.api.triage.contacts({ participant })).some((contact) => contact.text === text)) lost++;
   const busy = coaches.flatMap(({ times }) => times);
   const spread = (times) => [times.length, ...[0.5, 0.95, 1].map((share) => milliseconds(quantile(times, share)))];
   printTable(
@@ -125,7 +133,8 @@ export default async function ({ seed }) {
     [
       ['People', PEOPLE.toLocaleString('en')],
       ['Errors', [errors.length, ...new Set(errors)].join(': ')],
-      ['Lost writes', `${lost} of ${written.length}`],
+      ['Lost writes', `${lost} of ${written.length + notes.length}`],
+      ['Target for the 95th percentile', milliseconds(Math.max(100, 2 * quantile(idle, 0.5)))],
       ['Enrolling the roster', milliseconds(enrolling)],
       [`Importing ${rows.length.toLocaleString('en')} events`, milliseconds(importing)],
       ['Sending to the practice outbox', milliseconds(sending)],
