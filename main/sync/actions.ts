@@ -14,6 +14,7 @@ import { latestConsent, recordConsent } from '../study/consent.ts';
 import { raiseFlag } from '../study/flags.ts';
 import { setStatus } from '../study/participants.ts';
 import type { Person } from '../study/people.ts';
+import { recordAnswers } from '../study/permissions.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { recordDone, recordRemoval, recordReorder } from '../suggestions/responses.ts';
 import { submitEntry, withdrawEntry } from '../trackers/submit.ts';
@@ -79,8 +80,9 @@ export function applyItem(sender: Sender, item: Item): void {
   const at = timeOf(sender, item);
   if (item.type === 'status') return changeStatus(sender, item.status);
   if (person.status === 'withdrawn') throw new UserError('You have withdrawn, so the study takes nothing more.');
+  if (item.type === 'answers') return void recordAnswers(sender, person.id, item.answers, SOURCE, item.version);
   if (item.type === 'consent') {
-    recordConsent(sender, person.id, 'collector', true, SOURCE);
+    recordConsent(sender, person.id, 'collector', true, SOURCE, item.version);
     return audit(sender, 'phone.consented', person.id, { information: item.information });
   }
   if (!hasAgreed(store, person)) throw new UserError('The study has no record that you agreed to take part.');

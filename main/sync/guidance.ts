@@ -7,7 +7,7 @@ import { dailyOf } from '../observations/daily.ts';
 import type { Store } from '../store/store.ts';
 import type { Person } from '../study/people.ts';
 import { phaseAt } from '../study/phases.ts';
-import { currentProtocol } from '../study/protocols.ts';
+import { currentProtocol, protocolFor } from '../study/protocols.ts';
 import { readStudy } from '../study/study.ts';
 import { offeredSuggestions } from '../suggestions/responses.ts';
 
@@ -17,7 +17,7 @@ const FIGURES_SHOWN: DailyFigure[] = ['entries', 'steps', 'walking_minutes', 'ex
 /** The kinds of message that the person's phase and arm allow, as the gate sees it. */
 export function allowedKinds(store: Store, person: Person, now: Instant): MessageKind[] {
   const recipient = { person, phaseAt: (at: Instant) => phaseAt(store, person, at).phase };
-  return MESSAGE_KINDS.filter((kind) => !refusalOfKind(recipient, kind, currentProtocol(store), now));
+  return MESSAGE_KINDS.filter((kind) => !refusalOfKind(recipient, kind, protocolFor(store, person), now));
 }
 
 function progressOf(store: Store, person: Person, now: Instant): Guidance['progress'] {
@@ -38,13 +38,15 @@ function progressOf(store: Store, person: Person, now: Instant): Guidance['progr
   }).filter(({ days }) => days.some(({ value }) => value !== null));
 }
 
-/** Like texts, suggestions reach a real person only once the study is live, and not during a safety alert. */
+/** Like texts, suggestions reach a real person only once the study is live, and not during a safety alert or a suspension. */
 export function guidanceFor(store: Store, person: Person, now: Instant): Omit<Guidance, 'until'> {
   const { live, simulated } = readStudy(store);
-  const inAlert = store.value('SELECT 1 FROM safety_alerts WHERE participant_id = ? AND closed_at IS NULL', person.id);
-  const offered = (live || simulated) && !inAlert ? offeredSuggestions(store, person, now) : [];
+  const isHeld =
+    person.suspended ||
+    store.value('SELECT 1 FROM safety_alerts WHERE participant_id = ? AND closed_at IS NULL', person.id);
+  const offered = (live || simulated) && !isHeld ? offeredSuggestions(store, person, now) : [];
   return {
     suggestions: offered.map(({ id, text, done }) => ({ id, text, done: Boolean(done) })),
-    progress: inAlert ? [] : progressOf(store, person, now),
+    progress: isHeld ? [] : progressOf(store, person, now),
   };
 }

@@ -9,6 +9,7 @@ import { RecordWriter } from '../imports/writer.ts';
 import type { Acting } from '../rpc/actor.ts';
 import { markStale } from '../study/changes.ts';
 import type { Person } from '../study/people.ts';
+import { hasAgreedTo } from '../study/permissions.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { readSetting, writeSetting } from '../study/study.ts';
 
@@ -32,7 +33,7 @@ function todaysImport(acting: Acting): { id: number; report: ImportReport } {
   return { id, report };
 }
 
-/** Keeps the kinds of reading that the protocol collects. */
+/** Keeps the kinds of reading that the protocol collects, and locations only with a yes. */
 export function storeRecording(sender: Acting & { person: Person; skew: number }, { fixes, motion }: Recording): void {
   const { store, person, skew, now } = sender;
   const { collect, forecasts } = currentProtocol(store);
@@ -46,8 +47,11 @@ export function storeRecording(sender: Acting & { person: Person; skew: number }
           values,
         }))
       : [];
-  const samples = [...samplesOf('location', fixes), ...samplesOf('motion', motion)];
-  if (samples.length === 0) throw new UserError('This study does not collect these readings.');
+  const samples = [
+    ...samplesOf('location', hasAgreedTo(store, person.id, 'location') ? fixes : []),
+    ...samplesOf('motion', motion),
+  ];
+  if (samples.length === 0) throw new UserError('The study does not collect these readings from you.');
   if (samples.some(({ start }) => start > now + CLOCK_TOLERANCE_MS))
     throw new UserError("Its time is in the future. Check the phone's clock.");
 

@@ -211,6 +211,19 @@ test('a call for help raises an alert, even in an entry that is refused', async 
   expect(study.store.value('SELECT count(*) FROM safety_alerts WHERE participant_id = ?', idOf('worried'))).toBe(1);
 });
 
+test('a position is kept only while the person says yes to it', async () => {
+  const phone = await paired('private');
+  for (const location of [true, false]) {
+    await phone.record({ type: 'answers', version: '1', answers: { location } });
+    await phone.record({ type: 'position', position: [51, Number(location), 5] });
+  }
+  await roundTrip(study, phone);
+  expect(await phone.view()).toMatchObject({
+    asks: { location: false },
+    refusals: [{ reason: expect.stringContaining('does not collect') }],
+  });
+});
+
 test('a wrong clock is found, and only times that were read from it are corrected', async () => {
   const phone = await paired(
     'late',

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { placesOf } from '../behaviors/places/queries.ts';
+import { CONSENT_STATEMENTS } from '../common/consent.ts';
 import { DATA_KIND_LABELS } from '../common/measures.ts';
 import type { Protocol } from '../common/protocol/protocol.ts';
 import type { ThreadMessage, View } from '../common/sync/view.ts';
@@ -8,6 +9,7 @@ import { countOf, sentenceCase } from '../common/words.ts';
 import { completionCode } from '../nudges/wording.ts';
 import type { Store } from '../store/store.ts';
 import { personById, standingOf, type Person } from '../study/people.ts';
+import { answerTo, askedItems, hasAgreedTo } from '../study/permissions.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { readStudy } from '../study/study.ts';
 import { trackers } from '../trackers/definitions.ts';
@@ -19,10 +21,15 @@ import { endedUploads } from './uploads.ts';
 
 const [MESSAGES_SHOWN, PLACES_SHOWN] = [50, 20];
 /** A relay keeps an answer for 30 days, and a completion code must not vanish. */
-const LAST_VIEW_LASTS = 20 * DAY;
+const VIEW_LASTS = 20 * DAY;
 
 /** The study's own words, then the facts that follow from its protocol. */
-function studyOf({ name, collect, collector: { information, contact } }: Protocol): View['study'] {
+function studyOf(protocol: Protocol): View['study'] {
+  const {
+    name,
+    collect,
+    collector: { information, contact },
+  } = protocol;
   const kinds = collect.map((kind) => DATA_KIND_LABELS[kind].toLowerCase()).join(', ');
   const facts = `The study may collect: ${kinds}. It gets only what you enter, record or hand over in this app. You can pause or withdraw here at any time.`;
   const text = [information, facts].filter(Boolean).join('\n\n');
@@ -30,7 +37,19 @@ function studyOf({ name, collect, collector: { information, contact } }: Protoco
     name,
     contact,
     information: text,
-    informationId: createHash('sha256').update(text).digest('hex').slice(0, 16),
+    informationId: createHash('sha256')
+      .update(JSON.stringify([text, protocol.recruitment.consent.version, askedItems(protocol)]))
+      .digest('hex')
+      .slice(0, 16),
+  };
+}
+
+function formFor(store: Store, person: Person, protocol: Protocol): View['form'] {
+  const items = askedItems(protocol).filter((item) => item !== 'sms' || person.phone);
+  return {
+    version: protocol.recruitment.consent.version,
+    questions: items.map((item) => ({ item, statement: CONSENT_STATEMENTS[item] })),
+    answers: Object.fromEntries(items.map((item) => [item, answerTo(store, person.id, item)])),
   };
 }
 
@@ -65,6 +84,18 @@ const placesFor = (store: Store, person: Person): View['places'] =>
       description: `${label === 'other' ? 'A place' : sentenceCase(label)}: ${countOf(visits, 'visit')}, ${countOf(Math.round(hours), 'hour')}`,
     }));
 
+/** Only a chart of progress goes out of date with each day. Everything else waits for a change of phase, or of data. */
+function nextChange(store: Store, person: Person, { guidance }: View, now: Instant): Instant {
+  if (guidance?.progress.length) return guidance.until;
+  const sql =
+    'SELECT min(iif(from_at > :now, from_at, to_at)) FROM phase_spans WHERE participant_id = :id AND to_at > :now';
+  const moments = [store.value<number | null>(sql, { id: person.id, now }), person.startsAt];
+  return Math.min(
+    now + VIEW_LASTS,
+    ...moments.filter((at) => at !== null && at !== undefined).filter((at) => at > now),
+  );
+}
+
 /** What a phone is told, and when that runs out. */
 export function viewFor(store: Store, phone: PhoneRow, now: Instant): { view: View; until: Instant } {
   const person = personById(store, phone.participantId)!;
@@ -81,10 +112,11 @@ export function viewFor(store: Store, phone: PhoneRow, now: Instant): { view: Vi
     refusals: JSON.parse(phone.refusals) as View['refusals'],
     skew: phone.skew,
     study: studyOf(protocol),
+    form: formFor(store, person, protocol),
     standing,
     mayResume: mayResume(store, person),
     asks: {
-      location: collects('location'),
+      location: collects('location') && hasAgreedTo(store, person.id, 'location'),
       motion: collects('motion'),
       photos: collects('food'),
       exports: takesPart && protocol.collect.some((kind) => kind !== 'entries'),
@@ -102,5 +134,5 @@ export function viewFor(store: Store, phone: PhoneRow, now: Instant): { view: Vi
     uploads: endedUploads(store, person),
     completionCode: agreed && standing === 'finished' ? completionCode(store, person) : undefined,
   };
-  return { view, until: standing === 'finished' || !takesPart ? now + LAST_VIEW_LASTS : until };
+  return { view, until: nextChange(store, person, view, now) };
 }

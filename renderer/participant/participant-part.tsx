@@ -1,5 +1,6 @@
 import { SimpleGrid, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { CONSENT_LABELS } from '../../main/common/consent.ts';
 import { rpc } from '../app/core.ts';
 import type { Participant } from '../app/slots.ts';
 import { DataTable } from '../components/data-table.tsx';
@@ -64,7 +65,7 @@ export function Part({ person }: { person: Participant }) {
                 {
                   title: 'Answer',
                   cell: ({ granted, item }) =>
-                    `${granted ? 'Agreed to' : 'Declined'} ${item === 'sms' ? 'texts' : 'the phone app'}`,
+                    `${granted ? 'Agreed to' : 'Declined'} ${item === 'collector' ? 'the phone app' : CONSENT_LABELS[item].toLowerCase()}`,
                 },
                 { title: 'From', cell: ({ source }) => source },
               ]}

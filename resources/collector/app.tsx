@@ -2,7 +2,7 @@
 import { render } from 'preact';
 import { useEffect, useReducer, useState } from 'preact/hooks';
 import { ofType, standingOf } from './history.ts';
-import { Consent } from './screens/consent.tsx';
+import { answersOf, Consent } from './screens/consent.tsx';
 import { Guidance } from './screens/guidance.tsx';
 import { Log } from './screens/log.tsx';
 import { Messages } from './screens/messages.tsx';
@@ -63,7 +63,8 @@ function Stage({ session }: { session: Session }) {
   const { view, pairing, link, log } = snapshot;
   if (!view || pairing || (linked && linked.secret !== link?.codeSecret))
     return <Pairing session={session} snapshot={snapshot} linked={linked} onDone={dropLinked} />;
-  const paired = { session, snapshot, view };
+  const location = view.asks.location && answersOf({ session, snapshot, view }).location === true;
+  const paired = { session, snapshot, view: { ...view, asks: { ...view.asks, location } } };
   if (standingOf(paired) === 'withdrawn') return <Withdrawn {...paired} />;
   const agreed = ofType(log, 'consent').at(-1)?.information === view.study.informationId;
   return agreed ? <Tabs {...paired} /> : <Consent {...paired} />;

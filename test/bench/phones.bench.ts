@@ -26,10 +26,14 @@ async function measure(size, seed) {
     study.finish(api.phones.inviteMany({ as: 'links', file: study.file('links.csv', '') })),
   );
 
-  // Everyone counts as paired and agreed, with their code's secret, which spares as many handshakes.
-  store.run("UPDATE phones SET state = 'paired'");
+  // They count as paired and agreed, with their code's secret, which spares as many handshakes.
+  const paired = process.env.KAIROS_BENCH_FULL ? size : SENDERS;
   store.run(
-    "INSERT INTO consents (participant_id, item, granted, source, at) SELECT participant_id, 'collector', 1, 'phone', 0 FROM phones",
+    "UPDATE phones SET state = 'paired' WHERE mailbox IN (SELECT mailbox FROM phones ORDER BY mailbox LIMIT ?)",
+    paired,
+  );
+  store.run(
+    "INSERT INTO consents (participant_id, item, granted, source, form_version, at) SELECT participant_id, 'collector', 1, 'phone', '1', 0 FROM phones WHERE state = 'paired'",
   );
   const everyone = await timed(() => drain(postAnswers));
   const phones = [];
@@ -50,7 +54,7 @@ async function measure(size, seed) {
     [`Take and acknowledge ${SENDERS} entries`]: middle(taking),
     "One phone's sync with the relay": middle(sending),
     'Make a code for everyone': codes,
-    "Fill every phone's mailbox": everyone,
+    'Set up every mailbox at the relay': everyone,
   };
 }
 

@@ -72,6 +72,12 @@ async function newStudy() {
   return study;
 }
 
+async function agree({ page, button }) {
+  await button('I agree to take part').waitFor();
+  for (const yes of await page.getByRole('radio', { name: 'Yes' }).all()) await yes.check();
+  await button('I agree to take part').click();
+}
+
 const placesIn = async (study) =>
   (await study.table('entries')).filter(({ tracker }) => tracker === 'snacks').map(({ location }) => location);
 
@@ -101,7 +107,7 @@ test('a phone pairs with the window through a relay, and each entry arrives once
   await phone.tap('Pair this phone');
   await phone.until('We study when people snack.');
   await phone.inspect('phone-consent');
-  await phone.tap('I agree to take part');
+  await agree(phone);
   await phone.snack('home');
   await phone.until('All sent');
   await phone.inspect('phone-log');
@@ -202,12 +208,12 @@ test('the same goes by file, with one lost and one read twice', async () => {
   }, data);
   await phone.tap('Scan the code');
   await exchange();
-  await phone.tap('I agree to take part');
+  await agree(phone);
 
   await phone.context.setOffline(true);
   await phone.snack('home');
   await phone.tap('Review');
-  await phone.text('2 waiting');
+  await phone.text('3 waiting');
   await phone.downloaded('Send a file');
   await phone.reloadOffline();
   await phone.snack('other');
@@ -255,7 +261,7 @@ test("the window's preview pairs with a demo participant", async () => {
   await using app = await launchApp({ study: scratch.path('demo') });
   await app.goTo('Phones');
   await app.button('Pair the preview').click();
-  await app.button('I agree to take part').click();
+  await agree(app);
   await app.button('Messages').click();
   await app.page.getByLabel('Your message').fill('Could you ring me?');
   await app.button('Send').click();
@@ -268,7 +274,7 @@ test("the window's preview pairs with a demo participant", async () => {
   await see(app.page.getByText('All sent')).toBeVisible();
   await app.inspect('phones-preview');
   await app.button('Review').click();
-  await see(app.page.getByText('Received')).toHaveCount(5);
+  await see(app.page.getByText('Received')).toHaveCount(6);
   await app.page.getByRole('link', { name: /^Inbox/ }).click();
   await see(app.page.getByText('Could you ring me?').first()).toBeVisible();
   expect(app.pageErrors).toEqual([]);

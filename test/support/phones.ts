@@ -82,7 +82,7 @@ export function testPhone(clock) {
     storage,
     view: async () => (await phone.state()).view,
     viaRelay: () => phone.sync(relayCarrier),
-    agree: () => phone.record({ type: 'consent', information: 'test' }),
+    agree: () => phone.record({ type: 'consent', information: 'test', version: '1' }),
     snack: (food, changes = {}) =>
       phone.record({
         type: 'entry',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ConsentAnswers } from '../consent.ts';
 import { MEALS } from '../measures.ts';
 import { STATUSES } from '../participants.ts';
 import { Key } from '../schemas.ts';
@@ -6,6 +7,7 @@ import { ValuesSchema } from '../../common/trackers/schema.ts';
 import { MAX_MESSAGE_LENGTH, MAX_UPLOAD_BYTES } from './view.ts';
 
 const Id = z.string().regex(/^[\w-]{8,40}$/);
+const FormVersion = z.string().max(30);
 const Time = z.int().min(0).max(Date.UTC(2200, 0));
 const Position = [z.number().min(-90).max(90), z.number().min(-180).max(180), z.number().min(0).max(1e7)] as const;
 const Axis = z.number().min(-2000).max(2000);
@@ -28,7 +30,9 @@ const act = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape
 
 /** Something that the person did on their phone. */
 const Action = z.discriminatedUnion('type', [
-  act('consent', { information: z.string().max(64) }),
+  act('consent', { information: z.string().max(64), version: FormVersion }),
+  /** Apart from `consent`, which a phone repeats when it is paired again: an old yes must not undo a later no. */
+  act('answers', { answers: ConsentAnswers, version: FormVersion }),
   act('entry', {
     /** The same in every edit. */
     entry: Id,

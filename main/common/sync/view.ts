@@ -1,3 +1,4 @@
+import type { ConsentAnswers, FormItem } from '../consent.ts';
 import type { Standing } from '../participants.ts';
 import type { Tracker } from '../../common/trackers/tracker.ts';
 
@@ -30,6 +31,7 @@ export type View = {
   refusals: { id: string; reason: string }[];
   skew: number;
   study: { name: string; contact: string; information: string; informationId: string };
+  form: { version: string; questions: { item: FormItem; statement: string }[]; answers: ConsentAnswers };
   standing: Standing;
   mayResume: boolean;
   asks: Record<'location' | 'motion' | 'photos' | 'exports', boolean>;

@@ -49,3 +49,13 @@ test('mail expires after 30 days', () => {
   expect(mailboxes.mailAfter(0).map(({ at }) => at)).toEqual([2 * DAY]);
   mailboxes.close();
 });
+
+test('among 40,000 mailboxes, a poll brings only what is new', () => {
+  using scratch = scratchFolder();
+  const mailboxes = new Mailboxes(scratch.dir, RELAY_LIMITS);
+  const open = Array.from({ length: 40_000 }, (_, index) => String(index).padStart(32, '0'));
+  mailboxes.update({ open, close: [], answers: [] }, 0);
+  for (const at of [0, 20_000, 39_999]) mailboxes.post(open[at], Buffer.alloc(60), at);
+  expect(mailboxes.mailAfter(mailboxes.mailAfter(0)[0].id).map(({ at }) => at)).toEqual([20_000, 39_999]);
+  mailboxes.close();
+});

@@ -6,7 +6,7 @@ import { canPush, lastPush, setPush } from '../device/push.ts';
 import { ofType, standingOf } from '../history.ts';
 import { Card, Confirm, Switch } from '../parts.tsx';
 import type { Paired } from '../session.ts';
-import { StudyInformation } from './consent.tsx';
+import { Permissions, StudyInformation } from './consent.tsx';
 import { HandOver } from './hand-over.tsx';
 import { CodeEntry } from './pairing.tsx';
 import { Sending } from './sending.tsx';
@@ -73,6 +73,7 @@ function TakingPart(paired: Paired) {
   const mayResume = view.mayResume || view.standing !== 'paused' || ofType(snapshot.waiting, 'status').length > 0;
   return (
     <Card title="Your data and choices">
+      <Permissions {...paired} />
       <Download {...paired} />
       {standingOf(paired) !== 'paused' ? (
         <button onClick={() => choose('paused')}>Pause the study</button>

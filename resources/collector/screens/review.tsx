@@ -13,6 +13,7 @@ const PAGE = 30;
 
 const OTHERS: Partial<Record<Logged['type'], string>> = {
   consent: 'You agreed to take part',
+  answers: 'What you allow',
   position: 'Location of an entry',
   photo: 'Food photo',
   walk: 'Recorded walk',
