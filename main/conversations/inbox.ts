@@ -1,7 +1,7 @@
 import type { MessageState, Topic } from '../common/messages.ts';
 import type { Instant } from '../common/time.ts';
 import { peopleWithPhone } from '../nudges/states.ts';
-import type { Acting } from '../rpc/actor.ts';
+import type { Acting, Actor } from '../rpc/actor.ts';
 import type { ExportTable } from '../rpc/feature.ts';
 import type { Store } from '../store/store.ts';
 import { canSee, scopeOf, type Person } from '../study/people.ts';
@@ -63,6 +63,9 @@ export function latestInThread(store: Store, person: Person) {
   return { mark: `${wrote}:${answer?.id ?? 0}`, answer };
 }
 
+const mayRead = (actor: Actor, possibleAuthors: Person[]) =>
+  possibleAuthors.length === 0 || possibleAuthors.some((person) => canSee(actor, person));
+
 export type UnknownText = { id: number; phone: string; body: string; at: Instant; topic: Topic };
 
 /** Texts that are filed under nobody. A coach sees those from strangers, and those that their own people may have written. */
@@ -74,7 +77,7 @@ export function unknownTexts({ store, actor }: Acting) {
     .flatMap((text) => {
       const people = peopleWithPhone(store, text.phone);
       const candidates = people.filter((person) => canSee(actor, person)).map(({ code, name }) => ({ id: code, name }));
-      return people.length > 0 && candidates.length === 0 ? [] : [{ ...text, candidates }];
+      return mayRead(actor, people) ? [{ ...text, candidates }] : [];
     });
 }
 
@@ -92,13 +95,15 @@ type OpenAlert = {
 
 export function openAlerts({ store, actor }: Acting): OpenAlert[] {
   const scope = scopeOf(actor);
-  return store.all<OpenAlert>(
-    `SELECT a.id, a.participant_id AS participantId, i.id AS inboundId, p.code AS participant, i.phone, i.body, i.at, a.pages,
+  return store
+    .all<OpenAlert>(
+      `SELECT a.id, a.participant_id AS participantId, i.id AS inboundId, p.code AS participant, i.phone, i.body, i.at, a.pages,
             a.acknowledged_by AS acknowledgedBy
      FROM safety_alerts a JOIN inbound i ON i.id = a.inbound_id LEFT JOIN participants p ON p.id = a.participant_id
      WHERE a.closed_at IS NULL AND (p.id IS NULL OR ${scope.sql}) ORDER BY a.id`,
-    scope.parameters,
-  );
+      scope.parameters,
+    )
+    .filter(({ participantId, phone }) => participantId !== null || mayRead(actor, peopleWithPhone(store, phone!)));
 }
 
 export const repliesTable: ExportTable = {

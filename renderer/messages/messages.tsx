@@ -1,8 +1,8 @@
 import { Tabs } from '@mantine/core';
-import { useState } from 'react';
 import { RESEARCHERS } from '../../main/common/roles.ts';
 import { useIsOneOf } from '../app/slots.ts';
 import { Page } from '../components/page.tsx';
+import { useTabInPath } from '../components/tab-in-path.ts';
 import { Composer } from './composer.tsx';
 import { Halted, StopSwitch } from './halted.tsx';
 import { Outbox } from './outbox.tsx';
@@ -10,7 +10,7 @@ import { Rehearsal } from './rehearsal.tsx';
 import { Schedule } from './schedule.tsx';
 
 export default function Messages() {
-  const [tab, setTab] = useState<string | null>('compose');
+  const { value: tab, onChange: setTab } = useTabInPath('compose');
   const isResearcher = useIsOneOf(RESEARCHERS);
   return (
     <Page

@@ -1,6 +1,6 @@
 import { IconInbox, IconSend } from '@tabler/icons-react';
 import { lazy } from 'react';
-import { STAFF } from '../../main/common/roles.ts';
+import { RESEARCHERS, STAFF } from '../../main/common/roles.ts';
 import type { Screen } from '../app/slots.ts';
 
 export const screens: Screen[] = [
@@ -9,11 +9,18 @@ export const screens: Screen[] = [
     roles: STAFF,
     Component: lazy(() => import('./messages.tsx')),
     nav: { label: 'Messages', icon: IconSend, order: 70 },
+    actions: [
+      { label: 'Send a nudge' },
+      { label: 'Open the outbox', tab: 'outbox' },
+      { label: 'Stop all sending' },
+      { label: 'Change the message rules', tab: 'rules', roles: RESEARCHERS },
+    ],
   },
   {
     path: '/inbox',
     roles: STAFF,
     Component: lazy(() => import('./inbox.tsx')),
     nav: { label: 'Inbox', icon: IconInbox, order: 75 },
+    actions: [{ label: 'Answer texts' }],
   },
 ];

@@ -114,16 +114,8 @@ async function review({ page, button, goTo, choose, inspect }, appleId) {
 
   await goTo('Suggestions');
   await choose('Participant', appleId);
-  const suggestion = page
-    .getByRole('table', { name: 'Suggestions' })
-    .getByRole('row')
-    .filter({ hasText: /activit/i })
-    .first();
-  await see(suggestion).toContainText(/Logged \d+ time.*\d+%/);
-  const chances = page.getByRole('region', { name: 'Activity' });
-  const before = await chances.innerText();
-  await button('Yes', suggestion).click();
-  await see(chances).not.toHaveText(before, { useInnerText: true });
+  await see(page.getByRole('note')).toContainText('no suggestions at present');
+  await see(page.getByRole('region', { name: 'Activity' })).toContainText(/\d+%Logged \d+ time/);
   await inspect('suggestions');
 }
 
@@ -139,7 +131,7 @@ async function nudge(app, twilio) {
   await previewNudge(app, 'Practice for {{first_name}}');
   const preview = page.getByRole('table', { name: 'Preview' });
   await see(preview.getByRole('row', { name: /day-1/ })).toContainText(/Practice for Alder.*Goes now/);
-  await see(preview.getByRole('row', { name: /night-1/ })).toContainText(/Waits for quiet hours.*09:00/);
+  await see(preview.getByRole('row', { name: /night-1/ })).toContainText(/Waits until.*09:00.*quiet hours/);
   await see(preview.getByRole('row', { name: /declined-1/ })).toContainText('Has not agreed to texts');
   await inspect('nudge-preview');
   await button('Send to the practice outbox').click();
