@@ -1,3 +1,5 @@
+import { isSafetyFlag } from '../common/flags.ts';
+
 const MISSED =
   'we have not seen many entries from you lately. Is anything getting in the way? Reply here and I will help.';
 
@@ -16,7 +18,8 @@ const DRAFTS: Record<string, string> = {
   reply: 'thanks for your message. ',
 };
 
-export function draftFor(kind: string | undefined): string {
-  const draft = DRAFTS[kind ?? ''];
+/** `kinds` has the most pressing first. */
+export function draftFor(kinds: string[]): string {
+  const draft = kinds.some(isSafetyFlag) ? undefined : kinds.map((kind) => DRAFTS[kind]).find(Boolean);
   return draft ? `Hi {{first_name|there}}, ${draft}` : '';
 }

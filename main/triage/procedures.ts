@@ -3,6 +3,7 @@ import { UserError } from '../common/errors.ts';
 import { ParticipantFilter } from '../common/participants.ts';
 import { IsoDay, Page, ParticipantCode } from '../common/schemas.ts';
 import { LocalTime, type Day } from '../common/time.ts';
+import { quoted } from '../common/words.ts';
 import { EVERYONE, RESEARCHERS, STAFF, type Acting } from '../rpc/actor.ts';
 import { procedure } from '../rpc/procedure.ts';
 import { requirePerson } from '../study/people.ts';
@@ -68,6 +69,11 @@ const triageProcedures = {
     .handler(({ input: { participant, coach, text }, context }) =>
       context.store.write(() => {
         const person = requirePerson(context, participant);
+        // A misspelt name would take the person, and any safety flag, off every coach's queue.
+        if (context.actor.role === 'coach' && !context.store.value('SELECT 1 FROM participants WHERE coach = ?', coach))
+          throw new UserError(
+            `No coach called ${quoted(coach)} has a caseload. Choose from the list, or ask a researcher.`,
+          );
         assignCoach(context, person.id, coach);
         recordContact(context, person, { kind: 'handover', text: `To ${coach}. ${text}`.trim() });
       }),

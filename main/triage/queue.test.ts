@@ -19,6 +19,7 @@ test('silence is judged against habit, spares the new, paused and finished, and 
   await study.roster(
     'id,start\nsteady,2024-02-15\nsilent,2024-02-01\nfading,2024-02-01\nrare,2024-02-01\nnew,2024-03-02\npaused,2024-02-01\nfinished,2023-11-01\nnever,2024-02-01\nphone,2024-01-15',
   );
+  await study.revise((protocol) => (protocol.suggestions.enabled = false));
   await study.api.participants.setStatus({ ids: ['paused'], status: 'paused' });
   const rows = [
     routineEvents('steady', '2024-02-15', 20),
@@ -65,6 +66,7 @@ test('safety comes first, then replies, and capacity never cuts either', async (
   const order = async (input) => Object.keys(await queueOf(study, input, coach));
   expect(await order({ coach: 'B' })).toEqual(['safety', 'reply', 'high']);
 
+  await expect(coach.triage.handOver({ participant: 'safety', coach: 'Bb' })).rejects.toThrow(/No coach called/);
   await coach.triage.resolve({ participant: 'high' });
   expect(await order()).toEqual(['safety', 'reply']);
   await expect(coach.triage.resolve({ participant: 'safety' })).rejects.toThrow(/what was done/);
@@ -112,6 +114,7 @@ test('an outage is one item with a bulk action, and lent people return by themse
   await study.roster(`id,start,coach\n${codes.map((code) => `${code},2024-02-10,A`).join('\n')}`);
   await study.import('log.csv', eventLog(codes.flatMap((code) => routineEvents(code, '2024-02-10', 20))));
   flag(study, 'p0', 'reply');
+  flag(study, 'p1', 'suggestion-review');
   expect(Object.keys(await queueOf(study))).toEqual(['p0']);
   const [group, ...others] = (await study.api.triage.today()).groups;
   expect([group, others]).toMatchObject([{ people: 11, reason: 'Data stopped on 2024-03-01' }, []]);

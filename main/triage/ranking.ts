@@ -35,13 +35,18 @@ export const rankedFlags = (flags: OpenFlag[]): OpenFlag[] =>
   flags.toSorted((a, b) => tierOf(a.kind) - tierOf(b.kind) || pointsOf(b) - pointsOf(a));
 
 const FOLLOWS_FROM_SILENCE = ['dropout-risk', 'logging-fell', 'milestone'];
+/** Suggestions go on being drawn during an outage, and must not break it up into single people. */
+const isAboutSuggestions = (kind: string) => kind.startsWith('suggestion');
+const isSilence = (kind: string) => kind === 'silent' || kind === 'export-overdue';
 
 /** What this person may have in common with many others, where it explains all their flags. */
 function causeOf(flags: OpenFlag[]): string | null {
+  const silent = flags.some(({ kind }) => isSilence(kind));
   const causes = flags
+    .filter(({ kind }) => !(silent && isAboutSuggestions(kind)))
     .filter(({ kind }) => flags.length === 1 || !FOLLOWS_FROM_SILENCE.includes(kind))
     .map(({ kind, key, reason, raisedAt }) => {
-      if (kind === 'silent' || kind === 'export-overdue')
+      if (isSilence(kind))
         return key === 'never' ? 'silence:No data at all since their start' : `silence:Data stopped on ${key}`;
       if (kind in POINTS && !kind.startsWith('send-')) return null;
       return tierOf(kind) === OTHER_TIER ? `${kind} ${Math.floor(raisedAt / DAY)}:${reason}` : null;

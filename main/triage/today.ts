@@ -21,6 +21,7 @@ export const queueOwner = ({ actor }: Acting, chosen: string | undefined): strin
 
 function rowFor({ store, now }: Acting, person: Person, queued: { tier: number; since: Instant }) {
   const flags = rankedFlags(openFlags(store, person.id));
+  const kinds = [...new Set(flags.map(({ kind }) => kind))];
   const today = person.local.dayOf(now);
   const series = seriesOf(store, person.id, ['entries'], today - CHART_DAYS + 1);
   return {
@@ -30,11 +31,11 @@ function rowFor({ store, now }: Acting, person: Person, queued: { tier: number; 
     tier: TIERS[queued.tier]!,
     since: queued.since,
     reasons: [...new Set(flags.map(({ reason }) => reason))],
-    kinds: [...new Set(flags.map(({ kind }) => kind))],
+    kinds,
     /** Resolving names it, so that a flag raised meanwhile is not swept away unseen. */
     lastFlag: Math.max(0, ...flags.map(({ id }) => id)),
     seen: latestInThread(store, person).mark,
-    draft: draftFor(flags[0]?.kind),
+    draft: draftFor(kinds),
     logged: countsOf(series, today - CHART_DAYS + 1, today + 1),
   };
 }

@@ -10,6 +10,10 @@ export const screens: Screen[] = [
     path: '/trackers',
     roles: STAFF,
     Component: lazy(() => import('./trackers.tsx')),
+    actions: [
+      { label: 'Review entries', tab: 'review' },
+      { label: 'Add a tracker from the library', tab: 'library', roles: RESEARCHERS },
+    ],
     nav: { label: 'Trackers', icon: IconForms, order: 35 },
   },
   { path: '/trackers/new', roles: RESEARCHERS, Component: Designer },

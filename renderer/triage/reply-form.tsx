@@ -1,9 +1,10 @@
 import { Button, Group, Stack, Text, Textarea } from '@mantine/core';
 import { useHotkeys, useSessionStorage } from '@mantine/hooks';
+import { ORPCError } from '@orpc/client';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { api, rpc } from '../app/core.ts';
-import { Problem, showDone } from '../components/states.tsx';
+import { Problem, showDone, showProblem } from '../components/states.tsx';
 import type { QueueRow } from './queue-item.tsx';
 
 export function ReplyForm({
@@ -22,7 +23,11 @@ export function ReplyForm({
   const [begunAt, setBegunAt] = useState(seen);
   const reply = useMutation(
     rpc.triage.reply.mutationOptions({
-      onError: async () => setBegunAt((await api.inbox.thread({ participant, limit: 1 })).seen),
+      async onError(error) {
+        // Only this refusal has told them what is new.
+        if (error instanceof ORPCError && error.code === 'CONFLICT')
+          await api.inbox.thread({ participant, limit: 1 }).then((thread) => setBegunAt(thread.seen), showProblem);
+      },
       onSuccess: () => (forget(), showDone(`Queued for ${participant}.`), onClose()),
     }),
   );

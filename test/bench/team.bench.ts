@@ -33,6 +33,10 @@ function coachAt(api, index, seed) {
       return call(() => api.triage.record(note).then(() => coach.notes.push(note)));
     },
     () => ((offset) => show(() => api.participants.list({ limit: 25, offset })))(25 * drawInteger(random, 0, 10)),
+    () =>
+      ((sort) => show(() => api.participants.list({ limit: 25, sort, filter: { status: 'active' } })))(
+        pick(random, ['name', 'lastData']),
+      ),
     () => ((search) => show(() => api.participants.list({ limit: 25, filter: { search } })))(someone()),
     () =>
       ((id) =>

@@ -22,6 +22,20 @@ async function join(page, own) {
   return person;
 }
 
+/** Opens every screen in the sidebar, and every tab on it. */
+async function wander({ page }) {
+  for (const link of await page.getByRole('navigation').getByRole('link').all()) {
+    await link.click();
+    await see(link).toHaveAttribute('aria-current', 'page');
+    await openTabs(page);
+  }
+}
+
+async function openTabs(page) {
+  await see(page.getByRole('main').getByRole('heading').first()).toBeVisible();
+  for (const tab of await page.getByRole('tab').all()) await tab.click();
+}
+
 test('an owner in the desktop app and two coaches in browsers share one study', async () => {
   await using study = await testStudy({ now: new Date().toISOString() });
   await study.roster(
@@ -85,7 +99,6 @@ test('an owner in the desktop app and two coaches in browsers share one study', 
   await see(second.page.getByText('Owner has answered meanwhile')).toBeVisible();
   await see(reply).toHaveValue('Half written');
 
-  await first.goTo('Imports');
   await second.goTo('Imports');
   await second.drop(
     second.page.getByText('Drop files or folders here'),
@@ -98,9 +111,18 @@ test('an owner in the desktop app and two coaches in browsers share one study', 
   await analyst.goTo('Export');
   const [download] = await Promise.all([
     analyst.page.waitForEvent('download'),
-    analyst.button('Save entries as CSV').click(),
+    analyst.button('Save as CSV: entries').click(),
   ]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('two,2024-03-01T10:00:00');
+
+  await Promise.all([wander(second), wander(analyst)]);
+  await second.page.goto(`${server.url}/#/participants/two`);
+  await see(second.page.getByRole('heading', { name: 'Birch' })).toBeVisible();
+  await openTabs(second.page);
+  await owner.goTo('Safekeeping');
+  await see(owner.page.getByText('kairos backup --folder')).toBeVisible();
+  await owner.inspect('team-safekeeping');
+  expect(server.logs.filter(({ status }) => status === 403 || status >= 500)).toEqual([]);
 
   expect([owner, first, second, analyst].flatMap(({ pageErrors }) => pageErrors)).toEqual([]);
   expect(await server.stop()).toBe(0);
