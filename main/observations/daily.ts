@@ -7,6 +7,7 @@ import type { Person } from '../study/people.ts';
 import { setFirstEntryDay } from '../study/phases.ts';
 import { entriesOf, firstEntryAt } from '../trackers/entries.ts';
 import { zeroDays } from '../trackers/records.ts';
+import { settledFigures } from './expiry.ts';
 import { dailyValues, FIGURE_RULES, sumOfKnown, type DailyValue } from './figures.ts';
 import { dayRanges, packsOf, sampledDays, strideOf, type SampledDay } from './packs.ts';
 import { foodsOf, samplesOf } from './samples.ts';
@@ -87,7 +88,7 @@ function figuresFromLogs(store: Store, { id, local }: Person, fromDay: Day): Dai
   ].filter(({ day }) => day >= fromDay);
 }
 
-/** Replaces the named figures from `fromDay` on, and leaves those of other stages. */
+/** Replaces the named figures from `fromDay` on, and leaves those of other stages and those whose positions have expired. */
 export function replaceDaily(
   store: Store,
   participantId: number,
@@ -95,10 +96,11 @@ export function replaceDaily(
   fromDay: Day,
   values: DailyValue[],
 ): void {
+  const settled = settledFigures(store, participantId, fromDay);
   const sql = 'DELETE FROM daily WHERE participant_id = ? AND day >= ? AND +figure IN (SELECT value FROM json_each(?))';
   store.run(sql, participantId, fromDay, JSON.stringify(figures));
-  for (const { day, figure, value, observedHours } of values) {
-    store.run('INSERT INTO daily VALUES (?, ?, ?, ?, ?)', participantId, day, figure, value, observedHours);
+  for (const { day, figure, value, observedHours } of values.concat(settled)) {
+    store.run('INSERT OR REPLACE INTO daily VALUES (?, ?, ?, ?, ?)', participantId, day, figure, value, observedHours);
   }
 }
 

@@ -42,7 +42,10 @@ const safekeepingProcedures = {
       const path = supportFile && host.files.resolve(supportFile).path;
       return host.jobs.startSeries('Checking', actor, async (run) => {
         const { support, ...report } = await examine(host, run, dir);
-        if (path) await writeWhole(path, (partial) => writeFile(partial, `${JSON.stringify(support, null, 2)}\n`));
+        if (path)
+          await writeWhole(path, (partial) =>
+            writeFile(partial, `${JSON.stringify(support, null, 2)}\n`, { mode: 0o600 }),
+          );
         return { ...report, supportFile: path ?? null };
       });
     }),

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '../common/errors.ts';
+import { databasePath } from './paths.ts';
 import { isAlive } from './processes.ts';
 
 /** It names its process, so that a later one can tell whether it was abandoned. */
@@ -57,6 +58,8 @@ export function partialFile(path: string) {
 
 /** Writes beside the target and then renames, so that a failure leaves no partial file under its name. */
 export async function writeWhole(path: string, write: (partialPath: string) => Promise<void> | void): Promise<void> {
+  if (/^(study\.db|key-ids)/i.test(basename(path)) && existsSync(databasePath(dirname(path))))
+    throw new UserError(`${path} would overwrite the study's own file. Choose another name.`);
   const partial = partialFile(path);
   try {
     await write(partial.path);

@@ -8,6 +8,7 @@ import type { Person } from '../../study/people.ts';
 import { phaseSpans } from '../../study/phases.ts';
 import { entriesOf } from '../../trackers/entries.ts';
 import { measureName } from '../wording.ts';
+import { practiceTimes } from './practice.ts';
 
 const RANDOMISED = "purpose GLOB 'rule:*' AND probability > 0 AND probability < 1";
 
@@ -81,12 +82,13 @@ export function decisionPoints(
   const scaled = (total: number | undefined) =>
     measure === 'steps' && total !== undefined ? Math.log(total + 0.5) : total;
 
+  const wasPractice = practiceTimes(store);
   return decisions.map(({ at, available, action, probability }) => {
     const day = person.local.dayOf(at);
     // A quiet half hour is a true zero only if the phone reported on that day. Logging nothing is itself an outcome.
     const known = day < today && at + span <= now && (measure === 'entries' || daily.has(day));
     return {
-      available: available === 1,
+      available: available === 1 && !wasPractice(at),
       treated: action !== null && action !== 'none',
       probability,
       outcome: !known ? undefined : timed ? scaled(after(at, at + span)) : daily.get(day),

@@ -7,10 +7,12 @@ import type { JobEnvironment } from '../../jobs/job.ts';
 import type { Acting } from '../../rpc/actor.ts';
 import type { Person } from '../../study/people.ts';
 import { currentProtocol } from '../../study/protocols.ts';
+import { readStudy } from '../../study/study.ts';
 import { everyone } from '../phases/from-study.ts';
 import { CentredLeastSquares, type TrialPoint } from '../stats/wcls.ts';
-import { text } from '../wording.ts';
+import { note, text } from '../wording.ts';
 import { decisionPoints, proximalName, randomisedRules } from './decision-points.ts';
+import { hasBeenLive } from './practice.ts';
 import { numeratorFor, trialBlocks, trialResult } from './result.ts';
 
 export type TrialRequest = { outcome?: DailyFigure; controls?: string[]; moderators: string[] };
@@ -79,5 +81,7 @@ export function analyseTrials(acting: Acting, request: TrialRequest, progress: J
     }),
   );
   const none = [text('No rule has made a randomised decision yet. Give a rule a probability below 1 in the protocol.')];
-  return { trials, blocks: trials.length > 0 ? trials.flatMap(trialBlocks) : none };
+  const isRehearsal = !readStudy(acting.store).simulated && !hasBeenLive(acting.store);
+  const caveats = isRehearsal ? [note('This study has never been live, so its texts reached nobody.')] : [];
+  return { trials, blocks: trials.length > 0 ? [...trials.flatMap(trialBlocks), ...caveats] : none };
 }

@@ -1,10 +1,9 @@
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../../common/errors.ts';
 import { FileHandle } from '../../common/schemas.ts';
 import { OWNERS } from '../../rpc/actor.ts';
 import { hostProcedure, procedure } from '../../rpc/procedure.ts';
-import { isStudyFolder } from '../../store/open.ts';
 import { audit } from '../../study/audit.ts';
 import { readStudy } from '../../study/study.ts';
 import { OUTSIDE_SERVICES } from '../outside.ts';
@@ -49,8 +48,6 @@ export const backupProcedures = {
     )
     .handler(async ({ input: { file, passphrase }, context: { store, host, actor } }) => {
       const { path } = host.files.resolve(file);
-      if (isStudyFolder(dirname(path)) && /^(study\.db|key-ids)/.test(basename(path)))
-        throw new UserError("That would overwrite the study's own file.");
       const secrets: Record<string, string> = {};
       for (const name of OUTSIDE_SERVICES.flatMap(({ secretNames }) => secretNames(readStudy(store).uid))) {
         const value = await host.secrets.get(name);

@@ -1,19 +1,17 @@
-import { MEASURES } from '../../common/measures.ts';
+import { refreshBehaviors } from '../../behaviors/refresh.ts';
 import { DAY, type Day, type Instant } from '../../common/time.ts';
 import { defineJob } from '../../jobs/job.ts';
 import { refreshAllDaily } from '../../observations/daily.ts';
+import { expireLocations } from '../../observations/expiry.ts';
 import { ENGINE_ACTOR } from '../../rpc/actor.ts';
 import type { Store } from '../../store/store.ts';
 import { audit } from '../../study/audit.ts';
+import { personById } from '../../study/people.ts';
 import { readSetting, writeSetting } from '../../study/study.ts';
 
 const SETTING = 'location retention';
 
 type Retention = { days: number; appliedOn?: Day };
-
-const RAW_LOCATIONS = JSON.stringify(
-  Object.entries(MEASURES).flatMap(([measure, { kind }]) => (kind === 'location' ? [measure] : [])),
-);
 
 export const retentionDays = (store: Store): number | null => readSetting<Retention>(store, SETTING)?.days ?? null;
 
@@ -30,19 +28,25 @@ export const retentionJob = defineJob('rights.retention', (_: void, environment)
   const [days, today] = [retentionDays(store), Math.floor(now / DAY)];
   if (days === null) return { removed: 0 };
   // The daily figures outlive the positions, so they are worked out first.
+  const latestChange = store.value<number | null>('SELECT max(seq) FROM changes') ?? 0;
   refreshAllDaily(environment);
+  while (refreshBehaviors(environment));
+  const changedSince = 'SELECT 1 FROM changes WHERE participant_id = ? AND seq > ? AND from_day <= ?';
+  let postponed = false;
   let removed = 0;
   store.overwritingDeletions(() =>
-    store.bulk(store.column<number>('SELECT id FROM participant_keys'), (id) => {
+    store.bulk(store.column<number>('SELECT id FROM participants'), (id) => {
       progress('Removing old locations');
-      const sql =
-        'DELETE FROM sample_packs WHERE participant_id = ? AND measure IN (SELECT value FROM json_each(?)) AND utc_day < ?';
-      removed += store.run(sql, id, RAW_LOCATIONS, today - days).changes;
+      const person = personById(store, id);
+      // Old positions that came in meanwhile have no figures yet.
+      if (!person || store.value(changedSince, id, latestChange, today - days)) return void (postponed = true);
+      removed += expireLocations(store, person, today - days);
       store.run('DELETE FROM stays WHERE participant_id = ? AND day < ?', id, today - days);
     }),
   );
   store.write(() => {
-    if (retentionDays(store) === days) writeSetting(store, SETTING, { days, appliedOn: today } satisfies Retention);
+    if (!postponed && retentionDays(store) === days)
+      writeSetting(store, SETTING, { days, appliedOn: today } satisfies Retention);
     if (removed > 0) audit({ store, now, actor: ENGINE_ACTOR }, 'locations.expired', undefined, { days, removed });
   });
   store.emptyLog();

@@ -169,4 +169,7 @@ test("a person's export has all their data and nobody else's, and old locations 
   study.setTime('2024-04-06T12:00:00Z');
   await study.runEngine(['refresh']);
   expect(await exported()).toMatchObject({ samples: [], daily: all.daily });
+  await expect(
+    finish(api.rights.export({ id: 'other', file: core.files.grant(join(study.dir, 'study.db')) })),
+  ).rejects.toThrow(/own file/);
 });

@@ -182,3 +182,5 @@ CREATE TABLE engine_lease (
   process TEXT NOT NULL,
   expires_at INTEGER NOT NULL
 ) STRICT;
+
+CREATE INDEX live_switches ON audit (id) WHERE action IN ('study.went-live', 'study.left-live');

@@ -1,10 +1,10 @@
 import { copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { foundInPages } from '../../test/support/bytes.ts';
-import { testCore, testStudy } from '../../test/support/study.ts';
-import { loopbackTwilio } from '../../test/support/twilio.ts';
-import { configPath } from '../store/paths.ts';
+import { foundInPages } from '../support/bytes.ts';
+import { testCore, testStudy } from '../support/study.ts';
+import { loopbackTwilio } from '../support/twilio.ts';
+import { configPath } from '../../main/store/paths.ts';
 
 const PHONES = { stays: '+14155550100', stops: '+14155550101', erased: '+14155550102' };
 

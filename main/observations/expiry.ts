@@ -1,0 +1,41 @@
+import { MEASURES, type DailyFigure } from '../common/measures.ts';
+import { DAY, type Day } from '../common/time.ts';
+import type { Store } from '../store/store.ts';
+import type { Person } from '../study/people.ts';
+
+const RAW_LOCATIONS = JSON.stringify(
+  Object.entries(MEASURES).flatMap(([measure, { kind }]) => (kind === 'location' ? [measure] : [])),
+);
+
+const FROM_LOCATIONS = JSON.stringify([
+  'location_minutes',
+  'visits',
+  'walking_minutes',
+  'exercise_kcal',
+] satisfies DailyFigure[]);
+
+/** Deletes the positions and visits from before a UTC day. Their daily figures must be up to date. Returns how many packs went. */
+export function expireLocations(store: Store, { id, local }: Person, before: Day): number {
+  const packs = store.all<{ utcDay: Day; importId: number }>(
+    `DELETE FROM sample_packs WHERE id IN (
+       SELECT id FROM visible_packs WHERE participant_id = ? AND measure IN (SELECT value FROM json_each(?)) AND utc_day < ?)
+     RETURNING utc_day AS utcDay, import_id AS importId`,
+    id,
+    RAW_LOCATIONS,
+    before,
+  );
+  for (const { utcDay, importId } of packs)
+    for (const at of [utcDay * DAY, (utcDay + 1) * DAY - 1])
+      store.run('INSERT OR IGNORE INTO expired_days VALUES (?, ?, ?)', id, local.dayOf(at), importId);
+  return packs.length;
+}
+
+/** The stored figures that rest on expired positions. Undoing their import lets them go. */
+export const settledFigures = (store: Store, participantId: number, fromDay: Day) =>
+  store.all<{ day: Day; figure: DailyFigure; value: number; observedHours: number }>(
+    `SELECT day, figure, value, observed_hours AS observedHours FROM daily
+     WHERE participant_id = :participantId AND +figure IN (SELECT value FROM json_each(:figures)) AND day IN (
+       SELECT day FROM expired_days JOIN imports ON id = import_id
+       WHERE participant_id = :participantId AND day >= :fromDay AND state = 'done')`,
+    { participantId, fromDay, figures: FROM_LOCATIONS },
+  );
