@@ -139,9 +139,11 @@ async function nudge(app, twilio) {
   await inspect('outbox');
   see(twilio.messages).toEqual([]);
 
-  await goTo('Safekeeping');
+  await goTo('Home');
   await app.answerDialogs(app.scratch.path('recovery key.txt'));
   await button('Save it to a file').first().click();
+  await see(button('Save it to a file')).toBeHidden();
+  await goTo('Safekeeping');
   await app.answerDialogs(app.scratch.path('backups'));
   await button('Choose a folder').click();
   await see(page.getByRole('cell', { name: 'Folder for backups' }).first()).toBeVisible();
