@@ -6,6 +6,7 @@ import { rpc } from '../app/core.ts';
 import { useIsOneOf } from '../app/slots.ts';
 import { Page } from '../components/page.tsx';
 import { Loaded } from '../components/states.tsx';
+import { useTabInPath } from '../components/tab-in-path.ts';
 import { Files } from './files.tsx';
 import { PairMany, PairOne } from './pairing.tsx';
 import { PhoneList } from './phone-list.tsx';
@@ -15,6 +16,7 @@ const Preview = lazy(() => import('./preview.tsx'));
 
 export default function Phones() {
   const isResearcher = useIsOneOf(RESEARCHERS);
+  const tabs = useTabInPath('');
   return (
     <Page
       title="Phones"
@@ -23,7 +25,10 @@ export default function Phones() {
       <Loaded query={useQuery(rpc.phones.addresses.queryOptions())}>
         {(addresses) => (
           <Tabs
-            defaultValue={addresses.site || !isResearcher ? 'paired' : addresses.simulated ? 'preview' : 'set-up'}
+            value={
+              tabs.value || (addresses.site || !isResearcher ? 'paired' : addresses.simulated ? 'preview' : 'set-up')
+            }
+            onChange={tabs.onChange}
             keepMounted={false}
           >
             <Tabs.List mb="md">

@@ -88,9 +88,9 @@ test('a phone pairs with the window through a relay, and each entry arrives once
   await app.goTo('Phones');
   await app.page.getByLabel('Address of the app').fill(site.url);
   await app.page.getByLabel('Address of the relay').fill(relay.url);
+  await app.inspect('phones-set-up');
   await app.button('Check and save').click();
   await see(app.page.getByText('Phones can be paired')).toBeVisible();
-  await app.inspect('phones-set-up');
   await app.page.getByRole('tab', { name: 'Pair', exact: true }).click();
   await app.choose('Participant', 'p1');
   await app.button('Show a code').click();
