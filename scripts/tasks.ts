@@ -61,6 +61,7 @@ const tasks: Record<string, () => void | Promise<void>> = {
 
   async package() {
     await setup();
+    (await import('./icon.ts')).writeIcon();
     const electron = process.platform === 'linux' ? [`--config.electronDist=${dirname(ensureElectron())}`] : [];
     run('electron-builder', [...electron, '--publish', 'never', ...args]);
   },

@@ -14,12 +14,18 @@ test('the npm tarball trains models outside the checkout', () => {
   const kairos = (...args) =>
     JSON.parse(run(scratch.dir, scratch.path('node_modules/.bin/kairos'), ...args, '--study', 'demo', '--json'));
   kairos('demo', '--participants', '5');
-  expect(kairos('train').trained).toBeGreaterThan(0);
+  expect(kairos('train', '--models', 'forest,ffnn').trained).toBeGreaterThan(0);
+  expect(kairos('triage')).toBeInstanceOf(Array);
 });
 
 test.runIf(process.platform === 'linux')('the packaged app trains models outside the checkout', async () => {
   using scratch = scratchFolder();
-  run(projectRoot, 'npm', 'run', 'package', '--', '--linux', 'dir', `--config.directories.output=${scratch.dir}`);
+  // Playwright attaches through the inspector, which a released app refuses.
+  const settings = [
+    `--config.directories.output=${scratch.dir}`,
+    '--config.electronFuses.enableNodeCliInspectArguments=true',
+  ];
+  run(projectRoot, 'npm', 'run', 'package', '--', '--linux', 'dir', ...settings);
   await using app = await launchApp({ packaged: scratch.path('linux-unpacked', 'kairos-desktop') });
   await app.button('Explore a simulated study').click();
   await app.goTo('Forecasts');
