@@ -25,7 +25,8 @@ export const share = (part: number, all: number): string =>
 
 export function measureName(measure: DailyFigure): string {
   const { label, unit } = DAILY_FIGURES[measure];
-  return label.toLowerCase().includes(unit) ? label : `${label} (${unit})`;
+  const words = label.toLowerCase().split(' ');
+  return words.includes(unit) || words.includes('minutes') ? label : `${label} (${unit})`;
 }
 
 export const text = (words: string): Block => ({ type: 'text', text: words });
