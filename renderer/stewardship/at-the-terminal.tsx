@@ -15,7 +15,10 @@ function Commands({ title, commands }: { title: string; commands: string[] }) {
 export const AtTheTerminal = {
   Backups: ({ status }: { status: Status }) => (
     <Commands
-      title={status.backupWarning ?? 'Automatic backups are made each day'}
+      title={
+        status.backupWarning ??
+        (status.backupFolder ? `Daily backups go to ${status.backupFolder}` : 'Choose a folder for backups')
+      }
       commands={['backup --folder DIR', 'backup --list']}
     />
   ),

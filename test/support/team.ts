@@ -79,8 +79,10 @@ export async function teamServer(study, options = {}) {
 }
 
 /** Runs the built `kairos serve` as a process of its own. Open it with `await using`. */
-export async function serveCommand(dir, args = []) {
-  const child = spawn(process.execPath, [cliPath, 'serve', '--port', '0', '--study', dir, ...args]);
+export async function serveCommand(dir, args = [], env = {}) {
+  const child = spawn(process.execPath, [cliPath, 'serve', '--port', '0', '--study', dir, ...args], {
+    env: { ...process.env, ...env },
+  });
   const exited = once(child, 'exit');
   const logs = [];
   createInterface(child.stdout).on('line', (line) => logs.push(JSON.parse(line)));

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { kairos } from '../support/cli.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { emailOf, serveCommand, webClient } from '../support/team.ts';
+import { loopbackTwilio } from '../support/twilio.ts';
+
+test("a study moves to a server and goes live there, with the manual's commands", async () => {
+  using scratch = scratchFolder();
+  using twilio = await loopbackTwilio();
+  const [laptop, study, backup] = ['laptop', 'server', 'study.backup'].map((name) => scratch.path(name));
+  const passphrase = { KAIROS_BACKUP_PASSPHRASE: 'several long words' };
+  const env = { ...twilio.env, KAIROS_KEY: 'a long passphrase for the server alone' };
+  await kairos(['init', '--study', laptop]);
+  await kairos(['backup', '--study', laptop, '--out', backup], passphrase);
+  await kairos(['restore', backup, '--study', study], { ...env, ...passphrase });
+
+  await using server = await serveCommand(study, [], env);
+  const { api, ...owner } = webClient(server.url);
+  await owner.join(server.firstOwnerLink.split('/').at(-1), { name: 'Owner', email: emailOf('Owner') });
+  await expect(api.keys.showRecoveryKey()).rejects.toThrow(/own terminal/);
+  await expect(api.sending.setLive({ live: true })).rejects.toThrow(/kairos backup --folder/);
+
+  await api.hold.catchUp();
+  await api.hold.confirm();
+  await kairos(['key', 'save', scratch.path('recovery-key.txt'), '--study', study], env);
+  await kairos(['backup', '--folder', scratch.path('backups'), '--study', study], env);
+  await api.sending.setLive({ live: true });
+  expect(await api.sending.status()).toMatchObject({ live: true, halted: null });
+});
