@@ -159,7 +159,11 @@ async function nudge(app, twilio) {
   const texts = () => twilio.messages.map(({ To, Body }) => `${To} ${Body}`).sort();
   await see
     .poll(texts)
-    .toEqual(['+15005550101 Hello Alder', see.stringMatching(/^\+15005550101 Welcome to .* call 988/)]);
+    .toEqual([
+      '+15005550101 Hello Alder',
+      see.stringMatching(/^\+15005550101 Welcome to .* call 988/),
+      see.stringMatching(/^\+15005550104 Welcome to /),
+    ]);
   see(twilio.violations).toEqual([]);
 }
 
