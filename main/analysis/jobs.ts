@@ -6,7 +6,7 @@ import type { GrantedFile } from '../rpc/files.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import type { PeopleRequest } from './phases/analyse.ts';
 import { inSnapshot } from './reading.ts';
-import type { ChartRequest, ReportRequest, SummaryRequest } from './report/save.ts';
+import type { ChartRequest, ProgressRequest, ReportRequest, SummaryRequest } from './report/save.ts';
 import type { TrialFileRequest } from './trials/from-file.ts';
 import type { TrialRequest } from './trials/from-study.ts';
 
@@ -49,6 +49,10 @@ const reports = () => import('./report/save.ts');
 
 export const reportJob = defineJob('analysis.report', async (request: By<ReportRequest>, environment) =>
   (await reports()).saveReport(request, environment),
+);
+
+export const progressJob = defineJob('analysis.progress', async (request: By<ProgressRequest>, environment) =>
+  (await reports()).saveProgressReport(request, environment),
 );
 
 export const summariesJob = defineJob('analysis.summaries', async (request: By<SummaryRequest>, environment) =>

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { Drawing } from '../common/document.ts';
 import { Assumptions } from '../common/planning.ts';
 import { DailyMeasure } from '../common/protocol/analysis.ts';
-import { FileHandle, ParticipantCode } from '../common/schemas.ts';
+import { FileHandle, IsoDay, ParticipantCode } from '../common/schemas.ts';
 import { Conventions } from '../imports/tables/conventions.ts';
-import { ANALYSTS } from '../rpc/actor.ts';
+import { ANALYSTS, RESEARCHERS } from '../rpc/actor.ts';
 import { hostProcedure, procedure } from '../rpc/procedure.ts';
 import * as jobs from './jobs.ts';
 
@@ -80,6 +80,17 @@ const analysisProcedures = {
     .input(z.object({ file: FileHandle }))
     .handler(({ input, context: { host, actor } }) =>
       host.jobs.start(jobs.reportJob, { file: host.files.resolve(input.file), actor }, 'Writing the report', actor),
+    ),
+
+  progressReport: procedure(RESEARCHERS)
+    .input(z.object({ file: FileHandle, from: IsoDay.optional(), to: IsoDay.optional() }))
+    .handler(({ input, context: { host, actor } }) =>
+      host.jobs.start(
+        jobs.progressJob,
+        { ...input, file: host.files.resolve(input.file), actor },
+        'Writing the progress report',
+        actor,
+      ),
     ),
 
   summaries: procedure(ANALYSTS)

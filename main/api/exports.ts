@@ -10,30 +10,33 @@ import {
   readProtocolFile,
 } from '../analysis/exports/protocol-file.ts';
 import { Pseudonyms } from '../analysis/exports/pseudonyms.ts';
-import { saveFile, saveFromStudy } from '../analysis/exports/save.ts';
-
+import { saveFromStudy } from '../analysis/exports/save.ts';
+import { behaviorJob, hasBehaviorsDue } from '../behaviors/refresh.ts';
 import { UserError } from '../common/errors.ts';
 import { FileHandle } from '../common/schemas.ts';
 import { quoted } from '../common/words.ts';
 import { defineJob } from '../jobs/job.ts';
 import { dailyJob, dailyStage } from '../observations/daily.ts';
-import { ANALYSTS, RESEARCHERS, type Actor } from '../rpc/actor.ts';
+import { ANALYSTS, RESEARCHERS, type Acting, type Actor } from '../rpc/actor.ts';
 import { procedure } from '../rpc/procedure.ts';
+import { saveFile } from '../rpc/save.ts';
 import { openStore } from '../store/open.ts';
 import { audit } from '../study/audit.ts';
 import { isBehind } from '../study/changes.ts';
 import { watchErasures } from '../study/erased.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { applyRevision } from '../study/revision.ts';
+import { tablesShownTo } from '../study/blinding.ts';
 import { TABLES } from './features.ts';
 
 type ExportRequest = { path: string; identified: boolean; actor: Actor };
 
-function tableNamed(name: string) {
-  const table = TABLES.find((candidate) => candidate.name === name.toLowerCase());
+function tableNamed(acting: Acting, name: string) {
+  const tables = tablesShownTo(acting, TABLES);
+  const table = tables.find((candidate) => candidate.name === name.toLowerCase());
   if (table) return table;
   throw new UserError(
-    `There is no table ${quoted(name)}. The tables are ${TABLES.map((known) => known.name).join(', ')}.`,
+    `There is no table ${quoted(name)}. The tables are ${tables.map((known) => known.name).join(', ')}.`,
   );
 }
 
@@ -47,7 +50,7 @@ const tableJob = defineJob(
   async ({ table, path, identified, actor }: ExportRequest & { table: string }, environment) => {
     const tally = { rows: 0 };
     await saveFromStudy(path, environment, actor, (acting) => {
-      const sheet = sheetOf(acting, tableNamed(table), identified);
+      const sheet = sheetOf(acting, tableNamed(acting, table), identified);
       return csvChunks(sheet, batchesOf(sheet, environment.progress, tally));
     });
     const { store, now } = environment;
@@ -64,7 +67,7 @@ const packageJob = defineJob(
     const tables: TableCount[] = [];
     await saveFromStudy(path, environment, actor, (acting) => {
       const pseudonyms = identified || keepIds ? undefined : new Pseudonyms(acting);
-      const sheets = TABLES.map((table) => sheetOf(acting, table, identified, pseudonyms?.ids));
+      const sheets = tablesShownTo(acting, TABLES).map((table) => sheetOf(acting, table, identified, pseudonyms?.ids));
       const description = identified
         ? 'This package identifies people. Do not share it.'
         : `Names, phone numbers, coordinates and free text are left out. Ids are ${pseudonyms ? 'pseudonyms, drawn for this package alone' : "the study's own"}.`;
@@ -86,15 +89,20 @@ const identified = z.boolean().default(false);
 
 const exportProcedures = {
   tables: procedure(ANALYSTS).handler(({ context }) =>
-    TABLES.map(({ name, description, columns }) => ({ name, description, columns: columns(context.store) })),
+    tablesShownTo(context, TABLES).map(({ name, description, columns }) => ({
+      name,
+      description,
+      columns: columns(context.store),
+    })),
   ),
 
   table: procedure(ANALYSTS)
     .input(z.object({ table: z.string(), file: FileHandle, identified }))
-    .handler(({ input: { file, ...input }, context: { host, actor } }) => {
+    .handler(({ input: { file, ...input }, context }) => {
+      const { host, actor } = context;
       checkRole(actor, input.identified);
       const request = { ...input, path: host.files.resolve(file).path, actor };
-      return host.jobs.start(tableJob, request, `Exporting ${tableNamed(input.table).name}`, actor);
+      return host.jobs.start(tableJob, request, `Exporting ${tableNamed(context, input.table).name}`, actor);
     }),
 
   /** A table as a stream of text, which touches no disk. */
@@ -102,8 +110,9 @@ const exportProcedures = {
     .input(z.object({ table: z.string(), format: z.enum(['csv', 'json']).default('csv'), identified }))
     .handler(async ({ input, context }) => {
       checkRole(context.actor, input.identified);
-      const table = tableNamed(input.table);
+      const table = tableNamed(context, input.table);
       while (isBehind(context.store, dailyStage) && (await context.host.jobs.run(dailyJob, undefined)));
+      while (hasBehaviorsDue(context.store) && (await context.host.jobs.run(behaviorJob, undefined)));
       audit(context, 'table.exported', undefined, { table: table.name, identified: input.identified });
 
       async function* chunks() {
@@ -140,7 +149,7 @@ const exportProcedures = {
   protocol: procedure(ANALYSTS)
     .input(z.object({ file: FileHandle }))
     .handler(({ input, context }) =>
-      saveFile(context.host.files.resolve(input.file).path, [protocolFileText(context.store)]),
+      saveFile(context.host.files.resolve(input.file).path, [protocolFileText(context)]),
     ),
 
   /** Changes nothing. Pass its protocol to `protocol.preview` to see whom an import would affect. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { dayFromIso, type Day } from './time.ts';
-import { countOfPeople } from './words.ts';
+import { countOf, countOfPeople } from './words.ts';
 
 export const STATUSES = ['active', 'paused', 'withdrawn'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -44,10 +44,21 @@ export type ParticipantFilter = z.infer<typeof ParticipantFilter>;
 export const PARTICIPANT_SORTS = ['id', 'name', 'coach', 'start', 'lastData'] as const;
 
 /** What a roster does that its counts alone would hide. */
-export const rosterNotes = ({ withdrawn, refusalsKept }: { withdrawn: number; refusalsKept: number }): string[] => [
+export const rosterNotes = ({
+  withdrawn,
+  refusalsKept,
+  ineligible,
+  waiting,
+  correctionCount,
+}: Record<'withdrawn' | 'refusalsKept' | 'ineligible' | 'waiting' | 'correctionCount', number>): string[] => [
+  ...(ineligible > 0 ? [`The eligibility rules leave out ${countOfPeople(ineligible)}.`] : []),
+  ...(waiting > 0 ? [`Eligibility waits for a missing or queried answer from ${countOfPeople(waiting)}.`] : []),
+  ...(correctionCount > 0
+    ? [`The file differs from ${countOf(correctionCount, 'value')} set by hand or by a roster. Those stand.`]
+    : []),
   ...(withdrawn > 0 ? [`The roster withdraws ${countOfPeople(withdrawn)}, which cannot be undone.`] : []),
   ...(refusalsKept > 0
-    ? [`The roster says yes to texts for ${countOfPeople(refusalsKept)} whose no is on record. The no stands.`]
+    ? [`The roster gives a yes for ${countOfPeople(refusalsKept)} whose no is on record. The no stands.`]
     : []),
 ];
 
@@ -60,6 +71,10 @@ export const ROSTER_FIELDS = {
   timezone: 'Time zone',
   start: 'Start date',
   smsConsent: 'Agreed to texts',
+  locationConsent: 'Agreed to location',
+  modelConsent: 'Agreed to remote models',
+  poolingConsent: 'Agreed to pooled learning',
+  consentVersion: 'Consent version',
   coach: 'Coach',
   status: 'Status',
 } as const;

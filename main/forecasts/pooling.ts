@@ -1,7 +1,9 @@
 import { DAY, type Instant } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 import type { Refresh, Stage } from '../study/changes.ts';
+import { consentSql } from '../study/consent.ts';
 import type { Person } from '../study/people.ts';
+import { hasAgreedTo } from '../study/permissions.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { poolShares, SHARES_POOLED, sharesOf, type Cohort } from './auto/cohort.ts';
 import { historyOf } from './events.ts';
@@ -10,7 +12,11 @@ export const sharingStage: Stage = { name: 'forecast-shares' };
 
 /** The one place that decides whose parameters are pooled. Whatever changes its answer marks them stale from FIRST_DAY. */
 function contributes(store: Store, person: Person): boolean {
-  return currentProtocol(store).forecasts.pooling && person.status !== 'withdrawn';
+  return (
+    currentProtocol(store).forecasts.pooling &&
+    person.status !== 'withdrawn' &&
+    hasAgreedTo(store, person.id, 'pooling')
+  );
 }
 
 /** Fits, on each person's own events, the parameters that they offer to the cohort. */
@@ -35,7 +41,9 @@ export function sharer(store: Store, onPerson: () => void): Refresh {
 export function cohortOf(store: Store): Cohort | undefined {
   if (!currentProtocol(store).forecasts.pooling) return undefined;
   const rows = store.all<{ knownAt: Instant; shape: Uint8Array }>(
-    'SELECT known_at AS knownAt, shape FROM shared_parameters ORDER BY known_at, participant_id LIMIT ?',
+    // A no counts at once, before the stage has removed their rows.
+    `SELECT known_at AS knownAt, shape FROM shared_parameters CROSS JOIN participants p ON p.id = participant_id
+     WHERE ${consentSql('pooling')} ORDER BY known_at, participant_id LIMIT ?`,
     SHARES_POOLED,
   );
   return poolShares(

@@ -4,9 +4,11 @@ import { ParticipantCode } from '../common/schemas.ts';
 import { DAY, LocalTime, type Day, type Instant } from '../common/time.ts';
 import { countOf, quoted } from '../common/words.ts';
 import type { Acting } from '../rpc/actor.ts';
+import { applicantByCode } from '../study/applicants.ts';
 import { wasErased } from '../study/erased.ts';
 import { addParticipant, reserveId } from '../study/participants.ts';
 import { canSee, personByCode, personById } from '../study/people.ts';
+import { answerTo, mayImportLocation } from '../study/permissions.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { beginImport, otherOwnerOf, recordFile, revealImport } from './ledger.ts';
 import { impossibleValue } from './possible.ts';
@@ -33,6 +35,7 @@ type Subject = {
   keepFrom: Instant;
   first: Instant;
   last: Instant;
+  keepsLocation: boolean;
   refusal?: LeftOut;
 };
 
@@ -179,7 +182,11 @@ export class Intake {
     const local = person?.local ?? new LocalTime(currentProtocol(store).timezone);
     const keepFrom =
       allDates || person?.startDay == null ? -Infinity : local.instantOf(person.startDay - DAYS_KEPT_BEFORE_START);
-    const subject: Subject = { code, local, keepFrom, first: Infinity, last: -Infinity };
+    const applicant = found ? undefined : applicantByCode(store, code);
+    const keepsLocation = found
+      ? mayImportLocation(store, found)
+      : !applicant || answerTo(store, applicant.id, 'location') !== false;
+    const subject: Subject = { code, local, keepFrom, keepsLocation, first: Infinity, last: -Infinity };
     if (participant !== undefined && code.toLowerCase() !== participant.toLowerCase()) {
       subject.refusal = { reason: `For ids other than ${quoted(participant)}` };
     } else if (!found && wasErased(store, 'code', code)) {
@@ -204,6 +211,8 @@ export class Intake {
       if (subject.refusal) this.#leaveOut(subject.refusal);
       else if (!this.#collected.has(kind))
         this.#leaveOut({ reason: `${DATA_KIND_LABELS[kind]}, which the protocol does not collect` });
+      else if (kind === 'location' && !subject.keepsLocation)
+        this.#leaveOut({ reason: 'Locations of people who have not agreed to their use' });
       else if (Number.isNaN(at)) reject('Its time cannot be read.', line);
       else if (at < EARLIEST_POSSIBLE) reject('It is dated before 1990.', line);
       else if (at > this.#acting.now + LATEST_AHEAD) reject('It is dated in the future.', line);

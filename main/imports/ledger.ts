@@ -67,7 +67,8 @@ export function clearImport(store: Store, importId: number): void {
     store.run("UPDATE imports SET state = 'undone' WHERE id = ? AND state = 'undoing'", importId);
     store.run("DELETE FROM imports WHERE id = ? AND state = 'reading'", importId);
     store.run(
-      "DELETE FROM participant_keys WHERE id NOT IN (SELECT id FROM participants) AND NOT EXISTS (SELECT 1 FROM imports WHERE state != 'done' AND state != 'undone')",
+      `DELETE FROM participant_keys WHERE id NOT IN (SELECT id FROM participants) AND id NOT IN (SELECT participant_id FROM applicants)
+       AND NOT EXISTS (SELECT 1 FROM imports WHERE state != 'done' AND state != 'undone')`,
     );
   });
 }

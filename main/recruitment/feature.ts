@@ -1,3 +1,10 @@
 import type { Feature } from '../rpc/feature.ts';
+import { enrolJob, inviteJob } from './invitations.ts';
+import { textListJob } from './lists.ts';
+import { listJob, owedJob, saveAgainJob } from './payments.ts';
+import { recruitmentTables } from './tables.ts';
 
-export const recruitmentFeature: Feature = {};
+export const recruitmentFeature: Feature = {
+  jobs: [inviteJob, enrolJob, textListJob, owedJob, listJob, saveAgainJob],
+  tables: recruitmentTables,
+};

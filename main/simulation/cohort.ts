@@ -4,6 +4,7 @@ import { Intake } from '../imports/intake.ts';
 import type { JobEnvironment } from '../jobs/job.ts';
 import { refreshAllDaily } from '../observations/daily.ts';
 import type { Acting } from '../rpc/actor.ts';
+import { recordConsent } from '../study/consent.ts';
 import { addParticipant } from '../study/participants.ts';
 import { phaseSpans } from '../study/phases.ts';
 import { phaseByKey } from '../study/protocols.ts';
@@ -40,7 +41,9 @@ export function populate(
     const startDay = new LocalTime(truth.zone).dayOf(now) - days + lateBy;
     const { name, phone, zone, attributes, smsConsent } = truth;
     const details = { name, phone, zone, attributes, smsConsent, startDay, coach: `Coach ${1 + (index % coaches)}` };
-    members.push({ id: addParticipant(acting, truth.code, details, 'simulation'), truth, startDay });
+    const id = addParticipant(acting, truth.code, details, 'simulation');
+    for (const item of ['location', 'pooling'] as const) recordConsent(acting, id, item, true, 'simulation');
+    members.push({ id, truth, startDay });
   });
 
   for (let first = 0; first < members.length; first += PEOPLE_PER_IMPORT) {

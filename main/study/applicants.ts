@@ -1,10 +1,11 @@
 import type { AttributeValue } from '../common/protocol/attributes.ts';
 import { judgeEligibility, type Eligibility } from '../common/protocol/eligibility.ts';
 import type { Protocol } from '../common/protocol/protocol.ts';
-import type { Day } from '../common/time.ts';
+import { DAY, type Day } from '../common/time.ts';
+import type { Acting } from '../rpc/actor.ts';
 import type { Store } from '../store/store.ts';
 import type { Details } from './participants.ts';
-import type { Person } from './people.ts';
+import { personByCode, requirePerson, type Person } from './people.ts';
 import { currentProtocol, currentVersion } from './protocols.ts';
 
 /** By field: `name`, `phone`, `timezone`, `start`, `coach`, and `attribute:` with a key. */
@@ -25,6 +26,18 @@ function applicantWhere(store: Store, condition: string, value: string | number)
 }
 
 export const applicantByCode = (store: Store, code: string) => applicantWhere(store, 'code = ?', code);
+
+/** Someone whose data the study holds, from `heldSince` on. People who were only screened have the same rights over it. */
+export type DataSubject = { id: number; code: string; heldSince: number; enrolled: boolean };
+
+export function requireDataSubject(acting: Acting, code: string): DataSubject {
+  const applicant = applicantByCode(acting.store, code);
+  const screenedAt = applicant ? applicant.screenedOn * DAY : Infinity;
+  if (applicant && acting.actor.role !== 'coach' && !personByCode(acting.store, code))
+    return { id: applicant.id, code: applicant.code, heldSince: screenedAt, enrolled: false };
+  const person = requirePerson(acting, code);
+  return { id: person.id, code: person.code, heldSince: Math.min(screenedAt, person.enrolledAt), enrolled: true };
+}
 
 export const eligibilityOf = (protocol: Protocol, answers: Answers): Eligibility =>
   judgeEligibility(protocol, (key) => answers[attributeField(key)]);

@@ -1,16 +1,26 @@
 import { z } from 'zod';
 import { Protocol } from '../common/protocol/protocol.ts';
-import { EVERYONE, RESEARCHERS } from '../rpc/actor.ts';
+import { EVERYONE, RESEARCHERS, type Actor } from '../rpc/actor.ts';
 import { procedure } from '../rpc/procedure.ts';
 import { Approval, Covers, drafts, takeDraft } from './amendments.ts';
 import { audit } from './audit.ts';
-import { currentVersion, protocolVersions } from './protocols.ts';
+import { protocolShownTo } from './blinding.ts';
+import { currentVersion, protocolVersions, type ProtocolVersion } from './protocols.ts';
 import { activateDraft, applyRevision, previewRevision, reviseProtocol } from './revision.ts';
 
-export const protocolProcedures = {
-  get: procedure(EVERYONE).handler(({ context }) => currentVersion(context.store)),
+const shownTo = (actor: Actor, version: ProtocolVersion) => ({
+  ...version,
+  protocol: protocolShownTo(actor, version.protocol),
+});
 
-  history: procedure(EVERYONE).handler(({ context }) => protocolVersions(context.store).toReversed()),
+export const protocolProcedures = {
+  get: procedure(EVERYONE).handler(({ context }) => shownTo(context.actor, currentVersion(context.store))),
+
+  history: procedure(EVERYONE).handler(({ context }) =>
+    protocolVersions(context.store)
+      .map((version) => shownTo(context.actor, version))
+      .toReversed(),
+  ),
 
   preview: procedure(RESEARCHERS)
     .input(z.object({ protocol: Protocol, covers: Covers.optional() }))

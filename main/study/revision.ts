@@ -3,7 +3,6 @@ import { UserError } from '../common/errors.ts';
 import { comparison } from '../common/protocol/comparison.ts';
 import type { PhaseSpan } from '../common/protocol/plan.ts';
 import type { Protocol } from '../common/protocol/protocol.ts';
-import { eligibilityProblem } from '../common/protocol/recruitment.ts';
 import { FIRST_DAY, isoDate, LAST_DAY } from '../common/time.ts';
 import { defineJob } from '../jobs/job.ts';
 import type { Acting, Actor } from '../rpc/actor.ts';
@@ -27,11 +26,7 @@ import { addProtocolVersion, currentVersion, phaseByKey, protocolVersions } from
 
 const EXAMPLES_SHOWN = 20;
 
-function recruitmentProblem(
-  store: Store,
-  { recruitment: before }: Protocol,
-  { recruitment: after, attributes }: Protocol,
-) {
+function recruitmentProblem(store: Store, { recruitment: before }: Protocol, { recruitment: after }: Protocol) {
   const paid = before.payments.filter(({ key }) => store.value('SELECT 1 FROM payments WHERE rule = ? LIMIT 1', key));
   const dropped = paid.find(({ key }) => !after.payments.some((rule) => rule.key === key));
   if (dropped) return `"${dropped.name}" has been paid to some people, so it cannot be removed.`;
@@ -43,7 +38,7 @@ function recruitmentProblem(
   );
   if (asksMore && reused && store.value('SELECT 1 FROM consents LIMIT 1'))
     return 'The consent form asks for something new, so give it a new version.';
-  return eligibilityProblem(after, attributes);
+  return undefined;
 }
 
 /** The parts of the protocol that differ, or an error where the change cannot be made. */

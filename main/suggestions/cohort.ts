@@ -1,5 +1,7 @@
 import { DAY, type Instant } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
+import { consentSql } from '../study/consent.ts';
+import { refusalMark } from '../study/permissions.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { readSetting, writeSetting } from '../study/study.ts';
 import type { Play } from './policies/policy.ts';
@@ -9,7 +11,13 @@ const SETTING = 'cohort weights';
 /** A few weights need no more, and the cost then does not grow with the cohort. */
 const LATEST_ANSWERS = 20_000;
 
-type Fitted = { at: Instant; weights: number[] };
+type Fitted = { at: Instant; weights: number[]; refusals: number };
+
+/** A fit from before someone declined pooled learning may hold their answers, so it no longer counts. */
+function fitted(store: Store): Fitted | undefined {
+  const fit = readSetting<Fitted>(store, SETTING);
+  return fit?.refusals === refusalMark(store, 'pooling') ? fit : undefined;
+}
 
 function sharesAnswers(store: Store): boolean {
   const { policy, learnFromCohort } = currentProtocol(store).suggestions;
@@ -18,19 +26,22 @@ function sharesAnswers(store: Store): boolean {
 
 /** Where each person's sampler starts. */
 export const startingWeights = (store: Store): number[] =>
-  (sharesAnswers(store) && readSetting<Fitted>(store, SETTING)?.weights) || FIRST_WEIGHTS;
+  (sharesAnswers(store) && fitted(store)?.weights) || FIRST_WEIGHTS;
 
 /** At most once a day. */
 export function refitCohort(store: Store, now: Instant): void {
-  if (!sharesAnswers(store) || Math.abs(now - (readSetting<Fitted>(store, SETTING)?.at ?? -Infinity)) < DAY) return;
+  if (!sharesAnswers(store) || Math.abs(now - (fitted(store)?.at ?? -Infinity)) < DAY) return;
+  const refusals = refusalMark(store, 'pooling');
   const rows = store.all<{ id: number; arm: string; play: string; followed: number }>(
     `SELECT participant_id AS id, pool || arm AS arm, play, reward AS followed FROM suggestions
-     WHERE reward IS NOT NULL AND play IS NOT NULL ORDER BY suggestions.id DESC LIMIT ?`,
+     CROSS JOIN participants p ON p.id = participant_id
+     WHERE reward IS NOT NULL AND play IS NOT NULL AND ${consentSql('pooling')} ORDER BY suggestions.id DESC LIMIT ?`,
     LATEST_ANSWERS,
   );
   const responses = rows.map(({ play, ...row }) => ({ ...row, features: (JSON.parse(play) as Play).features, age: 0 }));
   writeSetting(store, SETTING, {
     at: now,
+    refusals,
     weights: cohortWeights(Map.groupBy(responses, ({ id }) => id).values()),
   } satisfies Fitted);
 }

@@ -6,7 +6,7 @@ import type { Store } from '../store/store.ts';
 import { logDecision } from '../study/decisions.ts';
 import { standingOf, type Person } from '../study/people.ts';
 import { phaseAt } from '../study/phases.ts';
-import { currentProtocol } from '../study/protocols.ts';
+import { currentProtocol, protocolFor } from '../study/protocols.ts';
 import { readStudy } from '../study/study.ts';
 import type { PoolHistory } from './history.ts';
 import { optionsOf, type PoolOptions } from './options.ts';
@@ -19,7 +19,7 @@ export type Mode = 'none' | 'preview' | 'generic' | 'personal';
 /** What someone gets at that instant. Their phase and their arm must both allow it. */
 export function modeOf(store: Store, person: Person, at: Instant): Mode {
   if (standingOf(person, at) !== 'active') return 'none';
-  const { suggestions, arms } = currentProtocol(store);
+  const { suggestions, arms } = protocolFor(store, person);
   const { phase } = phaseAt(store, person, at);
   if (!suggestions.enabled || !phase) return 'preview';
   const arm = arms.find(({ key }) => key === person.arm);

@@ -3,8 +3,9 @@ import type { Tracker } from '../common/trackers/tracker.ts';
 import type { Services } from '../rpc/host.ts';
 import type { Store } from '../store/store.ts';
 import type { Person } from '../study/people.ts';
-import { builtIn, type Request } from './extractor.ts';
+import { builtIn, type Extractor, type Request } from './extractor.ts';
 import { openModel } from './model/client.ts';
+import { mayReachModel } from './model/consent.ts';
 import { modelExtractor } from './model/pipeline.ts';
 import { knownNames } from './model/redact.ts';
 import { confirmedExamples } from './records.ts';
@@ -15,6 +16,7 @@ export function requestFor(store: Store, person: Person, tracker: Tracker, phras
     tracker,
     phrase,
     own,
+    withheld: !mayReachModel(store, person.id),
     now: person.local.wallTime(at),
     get names() {
       return knownNames(store, person, [
@@ -26,7 +28,9 @@ export function requestFor(store: Store, person: Person, tracker: Tracker, phras
 }
 
 /** The study's language model where one is on, and otherwise the built-in extractor. */
-export async function configuredExtractor(store: Store, services: Services) {
+export async function configuredExtractor(store: Store, services: Services): Promise<Extractor> {
   const model = await openModel(store, services);
-  return model ? modelExtractor(model) : builtIn;
+  if (!model) return builtIn;
+  const byModel = modelExtractor(model);
+  return (request) => (request.withheld ? builtIn : byModel)(request);
 }

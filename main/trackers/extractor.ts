@@ -12,6 +12,8 @@ export type Request = {
   own: Example[];
   /** Names that must not leave the machine. */
   names?: string[];
+  /** The person has not agreed to the study's language model, so the built-in extractor reads it. */
+  withheld?: boolean;
   /** Keeps the tracker's own samples out of the prompt, to test it as a new one. */
   leaveOut?: boolean;
 };

@@ -30,8 +30,12 @@ export function ProtocolFile() {
   const mayImport = useIsOneOf(RESEARCHERS);
   const saving = useMutation({ mutationFn: exportProtocol });
   const reading = useMutation({ mutationFn: describeImport });
-  const importing = useJob(api.exports.importProtocol, ({ version }) => {
-    showDone(`The protocol is at version ${version}.`);
+  const importing = useJob(api.exports.importProtocol, ({ version, draft }) => {
+    showDone(
+      draft
+        ? `Saved as draft ${draft}. Activate it under Protocol once it is approved.`
+        : `The protocol is at version ${version}.`,
+    );
     reading.reset();
   });
 

@@ -58,7 +58,8 @@ export async function testCore({ now = '2024-03-06T12:00:00Z', env = {}, secrets
     async revise(change) {
       const protocol = structuredClone((await api.protocol.get()).protocol);
       change(protocol);
-      return finish(api.protocol.save({ protocol }));
+      const approval = { reference: 'Test', date: '2000-01-01', covers: 'everyone' };
+      return finish(api.protocol.save({ protocol, approval }));
     },
 
     /** Does what going live requires: saves the recovery key, and chooses a folder for backups. */

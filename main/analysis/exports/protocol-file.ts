@@ -7,6 +7,7 @@ import { diskFile } from '../../imports/source-files.ts';
 import type { Acting } from '../../rpc/actor.ts';
 import type { GrantedFile } from '../../rpc/files.ts';
 import type { Store } from '../../store/store.ts';
+import { protocolShownTo } from '../../study/blinding.ts';
 import { currentProtocol } from '../../study/protocols.ts';
 import { reviseProtocol } from '../../study/revision.ts';
 import { saveTracker, trackers } from '../../trackers/definitions.ts';
@@ -18,9 +19,9 @@ const Envelope = z.looseObject({ format: z.literal(FORMAT.format), formatVersion
 const Contents = z.object({ protocol: Protocol, trackers: z.array(TrackerSchema).max(500) });
 
 /** The design alone: no people, no data and no credentials. */
-export function protocolFileText(store: Store): string {
+export function protocolFileText({ store, actor }: Acting): string {
   const definitions = trackers(store).map(({ version: _, ...definition }) => definition);
-  return `${JSON.stringify({ ...FORMAT, protocol: currentProtocol(store), trackers: definitions }, null, 2)}\n`;
+  return `${JSON.stringify({ ...FORMAT, protocol: protocolShownTo(actor, currentProtocol(store)), trackers: definitions }, null, 2)}\n`;
 }
 
 export async function readProtocolFile(file: GrantedFile) {

@@ -1,6 +1,6 @@
 import { Readable, type PassThrough } from 'node:stream';
 import { ZipFile } from 'yazl';
-import type { Chunks } from './save.ts';
+import type { Chunks } from '../../rpc/save.ts';
 
 export type ZipEntry = { name: string; content: () => Chunks };
 

@@ -2,21 +2,23 @@ import type { Block, Mark } from '../../common/document.ts';
 import type { DailyFigure } from '../../common/measures.ts';
 import type { Standing } from '../../common/participants.ts';
 import { formatCount } from '../../common/words.ts';
+import { everyoneInFunnel, funnelCounts, idsAtStage } from '../../recruitment/funnel.ts';
 import { standingOf } from '../../study/people.ts';
 import { chart, CHART_WIDTH, clipped, label, rule } from '../charts.ts';
 import { WINDOWS } from '../phases/cohort.ts';
 import { everyone, MEASURES, totalsOf } from '../phases/from-study.ts';
 import { decisionPoints, randomisedRules } from '../trials/decision-points.ts';
 import { measureName, note, table } from '../wording.ts';
+import { reasonBlocks, waveBlocks } from './funnel.ts';
 import type { ReportContext } from './section.ts';
 
 const MOST_ARMS_DRAWN = 4;
 
-type Group = Record<Standing | 'allocated' | 'analysed', number> & { name: string };
+type Group = Record<Standing | 'lost' | 'allocated' | 'analysed', number> & { name: string };
 
 /** Every count of the CONSORT chart. "Analysed" follows the first primary outcome, or else anyone with enough data. */
 export function flowCounts({ acting, design, progress }: ReportContext) {
-  const empty = { allocated: 0, waiting: 0, active: 0, paused: 0, finished: 0, withdrawn: 0, analysed: 0 };
+  const empty = { allocated: 0, waiting: 0, active: 0, paused: 0, finished: 0, lost: 0, withdrawn: 0, analysed: 0 };
   const arms = design.arms.length > 0 ? design.arms : [{ key: null, name: 'One group' }];
   const groups = new Map<string | null, Group>(arms.map(({ key, name }) => [key, { name, ...empty }]));
   const [primary] = design.primary;
@@ -27,6 +29,7 @@ export function flowCounts({ acting, design, progress }: ReportContext) {
   );
 
   const rules = primary?.comparison === 'proximal' ? randomisedRules(acting.store) : [];
+  const lost = new Set(idsAtStage(acting, 'lost'));
   let [present, unallocated] = [0, 0];
   for (const person of everyone(acting, progress, 'Counting people')) {
     present++;
@@ -36,7 +39,7 @@ export function flowCounts({ acting, design, progress }: ReportContext) {
       continue;
     }
     group.allocated++;
-    group[standingOf(person, acting.now)]++;
+    group[lost.has(person.id) ? 'lost' : standingOf(person, acting.now)]++;
     const totalsFor = totalsOf(acting, design, person);
     const counts = (measure: DailyFigure) =>
       needed.every((window) => totalsFor(measure)[window].days >= design.minDays);
@@ -51,13 +54,19 @@ export function flowCounts({ acting, design, progress }: ReportContext) {
     group.analysed += Number(analysed);
   }
   const erased = acting.store.value<number>("SELECT count(*) FROM audit WHERE action = 'participant.erased'")!;
-  return { enrolled: present + erased, erased, unallocated, groups: [...groups.values()] };
+  return {
+    funnel: funnelCounts(acting),
+    enrolled: present + erased,
+    erased,
+    unallocated,
+    groups: [...groups.values()],
+  };
 }
 
 const LINE = 15;
 const GAP = 22;
 
-function flowChart({ enrolled, erased, unallocated, groups }: ReturnType<typeof flowCounts>): Block {
+function flowChart({ funnel, enrolled, erased, unallocated, groups }: ReturnType<typeof flowCounts>): Block {
   const marks: Mark[] = [];
   /** Returns the height of the box's lower edge. */
   function box(centre: number, top: number, width: number, lines: string[]): number {
@@ -81,7 +90,26 @@ function flowChart({ enrolled, erased, unallocated, groups }: ReturnType<typeof 
   const count = (what: string, people: number) => `${what} (n = ${formatCount(people)})`;
 
   const middle = CHART_WIDTH / 2;
-  const top = box(middle, 1, 220, [count('Enrolled', enrolled)]);
+  let enrolledAt = 1;
+  if (funnel.screened > 0) {
+    const { screened, stages, enrolledAfterScreening } = funnel;
+    const below = box(middle, 1, 220, [count('Screened', screened)]);
+    enrolledAt =
+      box(middle + 200, below + 4, 220, [
+        count('Not enrolled', screened - enrolledAfterScreening),
+        count('Ineligible', stages.ineligible),
+        count('Not invited', stages.screened),
+        count('Invited, no answer', stages.invited),
+        count('Declined', stages.declined),
+      ]) + 10;
+    marks.push(rule(middle, below + 30, middle + 90, below + 30, 'muted'));
+    arrow(middle, below, enrolledAt);
+  }
+  const unscreened = funnel.screened > 0 ? enrolled - funnel.enrolledAfterScreening : 0;
+  const top = box(middle, enrolledAt, 220, [
+    count('Enrolled', enrolled),
+    ...(unscreened > 0 ? [count('With no screening record', unscreened)] : []),
+  ]);
   let fork = top + 10;
   if (erased + unallocated > 0) {
     fork =
@@ -107,6 +135,7 @@ function flowChart({ enrolled, erased, unallocated, groups }: ReturnType<typeof 
         count('Finished', group.finished),
         count('Under way', group.active),
         count('Paused', group.paused),
+        count('Lost', group.lost),
         count('Withdrew', group.withdrawn),
       ],
       [count('Analysed', group.analysed), count('Too little data', group.allocated - group.analysed)],
@@ -124,6 +153,7 @@ const COLUMNS = {
   active: 'Under way',
   paused: 'Paused',
   finished: 'Finished',
+  lost: 'Lost',
   withdrawn: 'Withdrew',
   analysed: 'Analysed',
 } as const;
@@ -136,6 +166,8 @@ export function flowBlocks(context: ReportContext): Block[] {
   return [
     ...(flow.groups.length <= MOST_ARMS_DRAWN ? [flowChart(flow)] : []),
     table(`The ${formatCount(flow.enrolled)} people enrolled`, ['Group', ...Object.values(COLUMNS)], rows),
+    ...waveBlocks(flow.funnel),
+    ...reasonBlocks([...everyoneInFunnel(context.acting)]),
     note(
       `Analysed means enough data for ${primary ? `the first primary outcome, ${measureName(primary.measure)}` : 'at least one measure'}. People who withdrew count with the data that the study holds.`,
     ),

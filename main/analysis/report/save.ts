@@ -6,23 +6,26 @@ import { keyFrom } from '../../common/words.ts';
 import type { JobEnvironment } from '../../jobs/job.ts';
 import type { Actor } from '../../rpc/actor.ts';
 import type { GrantedFile } from '../../rpc/files.ts';
+import { saveFile } from '../../rpc/save.ts';
 import { audit } from '../../study/audit.ts';
 import { matchingIds } from '../../study/listing.ts';
 import { personById, requirePerson } from '../../study/people.ts';
 import { packageEntries } from '../exports/data-package.ts';
 import { Pseudonyms } from '../exports/pseudonyms.ts';
-import { saveFile, saveFromStudy } from '../exports/save.ts';
+import { saveFromStudy } from '../exports/save.ts';
 import { zipChunks, type ZipEntry } from '../exports/zip.ts';
 import { studyDesign } from '../phases/from-study.ts';
 import { ROBOTO } from './fonts.ts';
 import { frozenTables } from './frozen.ts';
 import { htmlChunks } from './html.ts';
+import { progressReportOf, type Period } from './progress.ts';
 import type { Paper } from './section.ts';
 import { reportOf } from './sections.ts';
 import { summaryOf } from './summary.ts';
 
 export type ReportRequest = { file: GrantedFile };
 export type SummaryRequest = ReportRequest & { participant?: string };
+export type ProgressRequest = ReportRequest & Period;
 export type ChartRequest = ReportRequest & { drawing: Drawing };
 
 /** A chart that spans a page then has over 300 dots to the inch. */
@@ -84,6 +87,20 @@ export async function saveReport({ file, actor }: ReportRequest & { actor: Actor
     return zipChunks([...papers, ...chartEntries(report), ...tables], now);
   });
   audit({ store, actor, now }, 'report.saved', undefined, { format });
+  return { format };
+}
+
+export async function saveProgressReport(
+  { file, actor, ...period }: ProgressRequest & { actor: Actor },
+  environment: JobEnvironment,
+) {
+  const { store, now } = environment;
+  const format = formatOf(file, ['pdf', 'html']);
+  await saveFromStudy(file.path, environment, actor, (acting) => {
+    const report = progressReportOf(acting, period);
+    return format === 'pdf' ? pdfChunks(report, now) : htmlChunks(report);
+  });
+  audit({ store, actor, now }, 'progress-report.saved', undefined, { format });
   return { format };
 }
 

@@ -10,6 +10,7 @@ import { analyseTrials } from '../trials/from-study.ts';
 import { note } from '../wording.ts';
 import { accuracyBlocks, adherenceBlocks, baselineBlocks, deliveryBlocks } from './conduct.ts';
 import { flowBlocks } from './flow.ts';
+import { harmsBlocks } from './harms.ts';
 import { dateOf, methodsBlocks } from './methods.ts';
 import type { Paper, ReportContext, Section } from './section.ts';
 
@@ -51,6 +52,7 @@ const SECTIONS: Section[] = [
       randomisedRules(acting.store).length > 0 ? analyseTrials(acting, { moderators: [] }, progress).blocks : [],
   },
   { title: 'Single cases', blocks: singleCaseBlocks },
+  { title: 'Harms', blocks: harmsBlocks },
   { title: 'Methods', blocks: methodsBlocks },
 ];
 

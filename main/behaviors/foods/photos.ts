@@ -57,7 +57,7 @@ export function combineLabels(labels: PhotoLabel[]): PhotoLabel | undefined {
   return agreed.length > 0 || most(labels.filter((label) => label.length === 0)) ? agreed : undefined;
 }
 
-function ownerOf({ store, actor }: Acting, id: number): { person: Person; at: Instant } {
+export function ownerOf({ store, actor }: Acting, id: number): { person: Person; at: Instant } {
   const photo = store.get<{ owner: number; at: Instant }>(
     'SELECT participant_id AS owner, at FROM food_photos WHERE id = ?',
     id,

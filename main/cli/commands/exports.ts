@@ -72,8 +72,11 @@ export function exportCommands(program: Command): void {
           ? `It changes ${impact.sections.join(', ')}, and the phase dates of ${countOfPeople(impact.rescheduled)}.`
           : 'It matches the current protocol, apart from any trackers.';
         if (preview) return print(impact, changes);
-        const { version } = await finish(api.exports.importProtocol({ file: file(path) }));
-        print({ ...impact, version }, `The protocol is at version ${version}. ${changes}`);
+        const { version, draft } = await finish(api.exports.importProtocol({ file: file(path) }));
+        const outcome = draft
+          ? `The study is live, so this waits as draft ${draft}: see "kairos amendments".`
+          : `The protocol is at version ${version}.`;
+        print({ ...impact, version, draft }, `${outcome} ${changes}`);
       }),
     );
 }

@@ -1,9 +1,8 @@
-import { InvalidArgumentError, type Command } from 'commander';
-import { rosterNotes, STANDING_LABELS } from '../../common/participants.ts';
+import type { Command } from 'commander';
+import { STANDING_LABELS } from '../../common/participants.ts';
 import { countOfPeople } from '../../common/words.ts';
-import type { Conventions } from '../../imports/tables/conventions.ts';
+import { rosterCommand } from '../roster-command.ts';
 import { aligned, inStudy, wholeNumber } from '../session.ts';
-import { badRowLines, withTableOptions } from '../table-options.ts';
 
 type NewPerson = {
   timezone?: string;
@@ -14,41 +13,15 @@ type NewPerson = {
   smsConsent?: boolean;
 };
 
-type Columns = Record<string, string | null>;
-
-function withColumn(pair: string, earlier: Columns = {}): Columns {
-  const [, field, heading] = /^([^=]+)=(.*)$/.exec(pair) ?? [];
-  if (!field) throw new InvalidArgumentError('Write it as field=heading, such as phone="Daytime number".');
-  return { ...earlier, [field]: heading || null };
-}
-
 export function participantCommands(program: Command): Command {
   const participants = program.command('participants').description('add, import and list participants');
 
-  withTableOptions(participants.command('import <file>'))
-    .description('enrol or update the people in a roster (CSV or xlsx)')
-    .option('--column <field=heading>', 'the column that holds a field, or none if empty (repeatable)', withColumn)
-    .option('--preview', 'show what would happen, and change nothing')
-    .action(
-      inStudy(
-        async (
-          { api, file, finish, print },
-          path: string,
-          { preview, column, ...conventions }: Conventions & { preview?: boolean; column?: Columns },
-        ) => {
-          const { examples: _, ...report } = await finish(
-            api.roster[preview ? 'preview' : 'import']({ file: file(path), columns: column, ...conventions }),
-          );
-          print(report, [
-            report.problem ??
-              `${preview ? 'Would add' : 'Added'} ${countOfPeople(report.added)}; ${report.updated} changed, ${report.unchanged} as before.`,
-            ...rosterNotes(report).map((note) => `  ${note}`),
-            ...(report.ignoredColumns.length > 0 ? [`  Columns not used: ${report.ignoredColumns.join(', ')}`] : []),
-            ...badRowLines(report),
-          ]);
-        },
-      ),
-    );
+  rosterCommand(
+    participants
+      .command('import <file>')
+      .description('enrol or update the people in a roster, or in a Qualtrics, REDCap or Prolific file'),
+    true,
+  );
 
   participants
     .command('add <id>')

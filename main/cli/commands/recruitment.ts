@@ -1,3 +1,233 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Client } from '../../api/router.ts';
+import { CONSENT_LABELS, FORM_ITEMS, type FormItem } from '../../common/consent.ts';
+import {
+  EXITS,
+  formatMoney,
+  LIST_LABELS,
+  STAGE_LABELS,
+  STAGES,
+  type Exit,
+  type ListFormat,
+  type Stage,
+} from '../../common/recruitment.ts';
+import { countOfPeople } from '../../common/words.ts';
+import { rosterCommand } from '../roster-command.ts';
+import { aligned, commaList, inStudy, wholeNumber } from '../session.ts';
+import { ethicsCommands } from './ethics.ts';
 
-export function recruitmentCommands(_program: Command): void {}
+function funnelCommands(recruitment: Command): void {
+  rosterCommand(
+    recruitment
+      .command('screen <file>')
+      .description('screen the people in a Qualtrics, REDCap, Prolific or other file, and enrol nobody'),
+    false,
+  );
+
+  recruitment
+    .command('funnel')
+    .description('count the people at each stage, or list those at one')
+    .addOption(new Option('--stage <stage>', 'list these people, with dates and reasons').choices(STAGES))
+    .action(
+      inStudy(async ({ api, print }, { stage }: { stage?: Stage }) => {
+        if (stage) {
+          const { rows } = await api.funnel.list({ stage, limit: 50_000 });
+          return print(
+            rows,
+            aligned([['Id', 'Date', 'Reason'], ...rows.map(({ id, date, reason }) => [id, date, reason])]),
+          );
+        }
+        const counts = await api.funnel.counts();
+        print(counts, [
+          `${counts.screened} screened, ${counts.invited} invited and ${counts.enrolled} enrolled so far. They now stand at:`,
+          ...aligned(STAGES.map((each) => [`  ${STAGE_LABELS[each]}`, counts.stages[each]])),
+          ...counts.waves.map(
+            ({ wave, date, invited, enrolled }) => `Wave ${wave}, ${date}: ${invited} invited, ${enrolled} enrolled.`,
+          ),
+        ]);
+      }),
+    );
+
+  recruitment
+    .command('queries')
+    .description('list the screening answers that could not be used')
+    .action(
+      inStudy(async ({ api, print }) => {
+        const { rows } = await api.funnel.queries({ limit: 50_000 });
+        print(
+          rows,
+          rows.length > 0
+            ? aligned(rows.map(({ id, field, question }) => [id, field.replace('attribute:', ''), question]))
+            : 'No queries.',
+        );
+      }),
+    );
+
+  recruitment
+    .command('correct <id> <field> [value]')
+    .description('set a screening answer, such as height "5 ft 7"; with no value, only close its query')
+    .action(
+      inStudy(async ({ api, print }, id: string, field: string, value: string | undefined) =>
+        print(await api.funnel.correct({ id, field, value }), 'Done.'),
+      ),
+    );
+
+  recruitment
+    .command('invite [ids...]')
+    .description('record the next wave of invitations (default: everyone who is eligible)')
+    .option('--count <n>', 'draw this many by lot', wholeNumber)
+    .option('--date <date>', 'when they were invited (default: today)')
+    .action(
+      inStudy(async ({ api, finish, print }, ids: string[], options: { count?: number; date?: string }) => {
+        const wave = await finish(api.funnel.invite({ ...options, ids: ids.length > 0 ? ids : undefined }));
+        print(
+          wave,
+          `Wave ${wave.wave} has ${countOfPeople(wave.invited)}. Nothing was sent: "kairos recruitment texts" writes their list.`,
+        );
+      }),
+    );
+
+  recruitment
+    .command('texts <file> <text>')
+    .description('write ids and texts for the participants who have no phone number')
+    .option('--wave <n>', "for this wave's open invitations instead", wholeNumber)
+    .action(
+      inStudy(async ({ api, file, finish, print }, path: string, text: string, { wave }: { wave?: number }) => {
+        const list = await finish(api.funnel.saveTexts({ file: file(path), text, wave }));
+        print(list, [
+          `Listed ${countOfPeople(list.listed)}.`,
+          ...Object.entries(list.leftOut).map(([why, people]) => `  ${why}: ${people}`),
+        ]);
+      }),
+    );
+
+  recruitment
+    .command('enrol <ids...>')
+    .alias('enroll')
+    .description('enrol people who were screened')
+    .option('--start <date>', 'their first day')
+    .action(
+      inStudy(async ({ api, finish, print }, ids: string[], { start }: { start?: string }) => {
+        const result = await finish(api.funnel.enrol({ ids, start }));
+        print(result, `Enrolled ${countOfPeople(result.enrolled)}.`);
+      }),
+    );
+
+  recruitment
+    .command('record <ids...>')
+    .description('record that people are ineligible, declined, were lost or withdrew')
+    .addOption(new Option('--stage <stage>').choices(EXITS).makeOptionMandatory())
+    .requiredOption('--reason <text>', 'why')
+    .option('--date <date>', 'when (default: today)')
+    .action(
+      inStudy(async ({ api, print }, ids: string[], options: { stage: Exit; reason: string; date?: string }) =>
+        print(
+          await api.funnel.record({ ids, ...options }),
+          `Recorded ${countOfPeople(ids.length)} as ${options.stage}.`,
+        ),
+      ),
+    );
+}
+
+function itemList(text: string): FormItem[] {
+  const items = commaList(text).map((item) => (item === 'texts' ? 'sms' : item));
+  if (items.every((item) => item in CONSENT_LABELS)) return items as FormItem[];
+  throw new InvalidArgumentError(`The items are ${FORM_ITEMS.join(', ')}.`);
+}
+
+function consentCommand(program: Command): void {
+  program
+    .command('consent <id>')
+    .description("show someone's consent, or record their paper form")
+    .option('--yes <items>', `what they agreed to: ${FORM_ITEMS.join(', ')}`, itemList)
+    .option('--no <items>', 'what they declined', itemList)
+    .option('--form <version>', 'the version that they signed (default: the current one)')
+    .action(
+      inStudy(
+        async (
+          { api, print },
+          id: string,
+          { yes = [], no = [], form }: { yes?: FormItem[]; no?: FormItem[]; form?: string },
+        ) => {
+          const given = Object.fromEntries([...yes, ...no].map((item) => [item, !no.includes(item)]));
+          await api.consent.record({ id, answers: given, version: form });
+          const { answers } = await api.consent.get({ id });
+          const word = (answer?: boolean) => (answer === undefined ? 'No answer' : answer ? 'Agreed' : 'Declined');
+          print(answers, aligned(FORM_ITEMS.map((item) => [CONSENT_LABELS[item], word(answers[item])])));
+        },
+      ),
+    );
+}
+
+const describeList = ({
+  list,
+  name,
+  format,
+  people,
+  amount,
+  currency,
+  paidOn,
+}: Awaited<ReturnType<Client['payments']['lists']>>[number]) =>
+  `List ${list}: ${name}, ${LIST_LABELS[format]}, ${countOfPeople(people)}, ${formatMoney(amount, currency)}. ${paidOn ? `Paid on ${paidOn}.` : 'Not recorded as paid.'}`;
+
+function paymentCommands(payments: Command): void {
+  payments
+    .command('owed', { isDefault: true })
+    .description('show what is owed, and the lists so far')
+    .action(
+      inStudy(async ({ api, finish, print }) => {
+        const [{ rows, currency }, lists] = [await finish(api.payments.owed()), await api.payments.lists()];
+        const debts = aligned(
+          rows.map(({ rule, format, people, amount }) => [
+            rule,
+            format,
+            countOfPeople(people),
+            formatMoney(amount, currency),
+          ]),
+        );
+        print({ currency, owed: rows, lists }, [
+          ...(rows.length > 0 ? debts : ['Nothing is owed that is not on a list.']),
+          ...lists.map(describeList),
+        ]);
+      }),
+    );
+
+  payments
+    .command('export <payment> <file>')
+    .description('put what is owed on a new list, so that no later list holds it')
+    .addOption(new Option('--format <format>', "default: the payment's own").choices(Object.keys(LIST_LABELS)))
+    .action(
+      inStudy(async ({ api, file, finish, print }, rule: string, path: string, { format }: { format?: ListFormat }) => {
+        const list = await finish(api.payments.makeList({ rule, format, file: file(path) }));
+        print(list, describeList(list));
+      }),
+    );
+
+  payments
+    .command('paid')
+    .description('record that a list was paid')
+    .argument('<list>', 'its number', wholeNumber)
+    .option('--date <date>', 'when (default: today)')
+    .action(
+      inStudy(async ({ api, print }, list: number, { date }: { date?: string }) =>
+        print(await api.payments.markPaid({ list, date }), `List ${list} is paid.`),
+      ),
+    );
+
+  payments
+    .command('cancel')
+    .description('take back a list that was never paid, so that its amounts are owed again')
+    .argument('<list>', 'its number', wholeNumber)
+    .action(
+      inStudy(async ({ api, print }, list: number) =>
+        print(await api.payments.cancel({ list }), `Cancelled list ${list}.`),
+      ),
+    );
+}
+
+export function recruitmentCommands(program: Command): void {
+  funnelCommands(program.command('recruitment').description('screen, invite and enrol people'));
+  consentCommand(program);
+  ethicsCommands(program);
+  paymentCommands(program.command('payments').description('work out and record payments'));
+}

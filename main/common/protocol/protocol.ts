@@ -10,7 +10,7 @@ import { TrackingSettings } from './tracking.ts';
 import { AnalysisSettings } from './analysis.ts';
 import { CollectorSettings } from './collector.ts';
 import { TriageSettings } from './triage.ts';
-import { RecruitmentSettings } from './recruitment.ts';
+import { eligibilityProblem, RecruitmentSettings } from './recruitment.ts';
 import { SuggestionSettings } from './suggestions.ts';
 
 export const Arm = z.strictObject({
@@ -68,6 +68,9 @@ function protocolProblem({ phases, arms, attributes, allocation }: Protocol): st
 }
 
 export const Protocol = Fields.superRefine((protocol, context) => {
-  const problem = protocolProblem(protocol) ?? messagingProblem(protocol);
+  const problem =
+    protocolProblem(protocol) ??
+    messagingProblem(protocol) ??
+    eligibilityProblem(protocol.recruitment, protocol.attributes);
   if (problem) context.addIssue(problem);
 });

@@ -4,8 +4,8 @@ import { quoted } from '../../common/words.ts';
 import type { JobEnvironment } from '../../jobs/job.ts';
 import type { Acting } from '../../rpc/actor.ts';
 import type { Store } from '../../store/store.ts';
+import { attributeField } from '../../study/applicants.ts';
 import { audit } from '../../study/audit.ts';
-import { latestConsent } from '../../study/consent.ts';
 import {
   addParticipant,
   changedFields,
@@ -14,25 +14,31 @@ import {
   updateParticipant,
 } from '../../study/participants.ts';
 import { personByCode, personById, type Person } from '../../study/people.ts';
+import { checkAsked, recordAnswers } from '../../study/permissions.ts';
 import { currentProtocol } from '../../study/protocols.ts';
 import { addBadRow, type BadRow } from '../report.ts';
 import { settleConventions, type Conventions } from '../tables/conventions.ts';
 import { checkWidth, type Table } from '../tables/table.ts';
-import { attributeField, type RosterColumns } from './columns.ts';
+import type { RosterColumns } from './columns.ts';
+import { consentChanges } from './consents.ts';
 import { rosterCode, rosterDetails, stopsIn, type RosterDetails } from './rows.ts';
 
-export type Candidate = { code: string; details: RosterDetails; change: 'new' | 'changed' | 'same' };
+export type Candidate = { code: string; details: RosterDetails; change: 'new' | 'changed' | 'same' | 'left-out' };
 
 const MAX_ROWS = 1_000_000;
 
-/** A roster is often older than what the person has said since, so it never turns a recorded no into a yes. */
-function revivesConsent(store: Store, person: Person, { smsConsent }: RosterDetails): boolean {
-  if (!smsConsent || person.smsConsent) return false;
-  return (latestConsent(store, person.id, 'sms')?.source ?? 'roster') !== 'roster';
-}
+const withStops = (details: RosterDetails | undefined, stops: RosterDetails): RosterDetails => ({
+  ...details,
+  ...stops,
+  consents: { ...details?.consents, ...stops.consents },
+});
 
-function changeTo(person: Person | undefined, { status, ...details }: RosterDetails): Candidate['change'] {
+function changeTo(
+  person: Person | undefined,
+  { status, consents = {}, consentVersion: _, ...details }: RosterDetails,
+): Candidate['change'] {
   if (!person) return 'new';
+  if (Object.keys(consents).length > 0) return 'changed';
   return (status ?? person.status) !== person.status || changedFields(person, details).length > 0 ? 'changed' : 'same';
 }
 
@@ -77,9 +83,10 @@ export async function readRoster(
         continue;
       }
       if (Object.keys(stops).length > 0)
-        stopped.set(key, { code, line, person, details: { ...stopped.get(key)?.details, ...stops } });
+        stopped.set(key, { code, line, person, details: withStops(stopped.get(key)?.details, stops) });
 
       const details = rosterDetails(row.cells, columns, protocol, conventions, person?.local.zone ?? protocol.timezone);
+      checkAsked(store, details.consents!, details.consentVersion);
       const earlier = rows.get(key);
       if (!earlier) rows.set(key, { code, line, person, details });
       else if (!isDeepStrictEqual(earlier.details, details))
@@ -93,29 +100,30 @@ export async function readRoster(
   // A slip elsewhere in the row must not keep texts going to someone who said no.
   for (const [key, stop] of stopped) {
     const row = rows.get(key);
-    if (row) Object.assign(row.details, stop.details);
+    if (row) row.details = withStops(row.details, stop.details);
     else if (stop.person) rows.set(key, stop);
   }
 
   let refusalsKept = 0;
   const candidates = Array.from(rows.values(), ({ code, person, details }): Candidate => {
-    if (person && revivesConsent(store, person, details)) {
-      details.smsConsent = undefined;
-      refusalsKept++;
-    }
-    return { code, details, change: changeTo(person, details) };
+    const { consents, refusalKept } = consentChanges(store, person?.id, details.consents);
+    refusalsKept += Number(refusalKept);
+    return { code, details: { ...details, consents }, change: changeTo(person, { ...details, consents }) };
   });
   return { candidates, refusalsKept, ...bad };
 }
 
-function enrolOne(acting: Acting, { code, details: { status, ...details } }: Candidate): void {
+function enrolOne(
+  acting: Acting,
+  { code, details: { status, consents, consentVersion, ...details } }: Candidate,
+): void {
   const { store } = acting;
   const person = personByCode(store, code);
   // They may have withdrawn, or said no, since their row was checked.
   if (person?.status === 'withdrawn') return;
-  if (person && revivesConsent(store, person, details)) details.smsConsent = undefined;
   if (person) updateParticipant(acting, person, details, 'roster');
   const id = person?.id ?? addParticipant(acting, code, details, 'roster');
+  recordAnswers(acting, id, consentChanges(store, id, consents).consents, 'roster', consentVersion);
   if (status) setStatus(acting, personById(store, id)!, status);
 }
 

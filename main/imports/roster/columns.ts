@@ -1,6 +1,7 @@
 import { UserError } from '../../common/errors.ts';
 import type { Attribute } from '../../common/protocol/attributes.ts';
 import { quoted } from '../../common/words.ts';
+import { attributeField } from '../../study/applicants.ts';
 import { columnKey, matchColumns, PARTICIPANT_COLUMN, type ColumnNames } from '../tables/columns.ts';
 
 export type RosterColumns = Partial<Record<string, number>>;
@@ -8,7 +9,8 @@ export type RosterColumns = Partial<Record<string, number>>;
 /** For a field, its column's position or heading, or null for none. */
 export type Corrections = Record<string, number | string | null>;
 
-export const attributeField = (key: string): string => `attribute:${key}`;
+const consentTo = (...things: string[]) =>
+  things.flatMap((thing) => [`${thing} consent`, `consent ${thing}`, `consent to ${thing}`, `agreed to ${thing}`]);
 
 /** The names under which each roster field, and each of the study's attributes, is recognised. */
 function rosterColumnNames(attributes: Attribute[]): ColumnNames<string> {
@@ -17,12 +19,16 @@ function rosterColumnNames(attributes: Attribute[]): ColumnNames<string> {
     // In a roster, "participant" and "person" may head the names, so an explicit id comes first.
     id: [...PARTICIPANT_COLUMN.filter((name) => /id$|code$/.test(name)), ...PARTICIPANT_COLUMN, 'code', 'participant number', 'participant no', 'subject number', 'subject no', 'id number', 'id no'],
     name: ['name', 'full name', 'participant name', 'display name', 'patient name', 'subject name'],
-    firstName: ['first name', 'given name', 'given names', 'fname', 'forename', 'first'],
-    lastName: ['last name', 'family name', 'surname', 'lname', 'last'],
-    phone: ['mobile', 'mobile number', 'mobile phone', 'mobile no', 'cell', 'cell phone', 'cell number', 'mobile phone number', 'cell phone number', 'phone mobile', 'phone cell', 'phone', 'phone number', 'phone no', 'telephone', 'tel', 'telephone number', 'tel no', 'sms number', 'contact number'],
+    firstName: ['first name', 'given name', 'given names', 'fname', 'name first', 'forename', 'first'],
+    lastName: ['last name', 'family name', 'surname', 'lname', 'name last', 'last'],
+    phone: ['mobile', 'mobile number', 'mobile phone', 'mobile no', 'cell', 'cell phone', 'cell number', 'mobile phone number', 'cell phone number', 'phone mobile', 'phone cell', 'phone', 'phone number', 'phone no', 'telephone', 'tel', 'telephone number', 'tel no', 'sms number', 'contact number', 'telephone 1', 'phone 1'],
     timezone: ['time zone', 'tz', 'iana time zone', 'time zone name', 'zone'],
     start: ['start date', 'start', 'starts', 'start day', 'study start', 'study start date', 'date started', 'date enrolled', 'enrolled on', 'enrolment date', 'enrollment date'],
     smsConsent: ['sms consent', 'consent sms', 'consent to sms', 'consent to texts', 'text consent', 'texts consent', 'agreed to texts', 'sms opt in', 'sms ok', 'ok to text', 'consent to text', 'consented to sms', 'consented to texts', 'text message consent', 'texting consent', 'text opt in', 'opt in sms'],
+    locationConsent: consentTo('location', 'locations', 'gps'),
+    modelConsent: consentTo('remote language models', 'language models', 'language model', 'remote model', 'model', 'llm', 'ai'),
+    poolingConsent: consentTo('pooled learning', 'pooling'),
+    consentVersion: ['consent version', 'consent form version'],
     coach: ['coach', 'coach name', 'health coach', 'assigned coach', 'assigned to'],
     ...Object.fromEntries(attributes.map(({ key, name, unit = '' }) => [attributeField(key), [`${name} ${unit}`, `${key} ${unit}`, name, key]])),
     status: ['participant status', 'study status', 'enrolment status', 'enrollment status', 'status'],

@@ -10,12 +10,17 @@ const rosterProcedure = (apply: boolean, title: string) =>
     .input(
       Conventions.extend({
         file: FileHandle,
+        dictionary: FileHandle.optional(),
         columns: z.record(z.string(), z.union([z.int().min(0), z.string(), z.null()])).optional(),
+        enrol: z.boolean().default(true),
+        overwrite: z.boolean().default(false),
       }),
     )
-    .handler(({ input, context: { host, actor } }) =>
-      host.jobs.start(rosterJob, { ...input, file: host.files.resolve(input.file), actor, apply }, title, actor),
-    );
+    .handler(({ input, context: { host, actor } }) => {
+      const file = host.files.resolve(input.file);
+      const dictionary = input.dictionary === undefined ? undefined : host.files.resolve(input.dictionary);
+      return host.jobs.start(rosterJob, { ...input, file, dictionary, actor, apply }, title, actor);
+    });
 
 export const rosterProcedures = {
   preview: rosterProcedure(false, 'Reading the roster'),

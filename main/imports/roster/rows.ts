@@ -1,3 +1,4 @@
+import { CONSENT_LABELS, FORM_ITEMS, type ConsentAnswers, type FormItem } from '../../common/consent.ts';
 import { describeIssues, UserError } from '../../common/errors.ts';
 import { isPossibleStart } from '../../common/participants.ts';
 import { checkedAttribute } from '../../common/protocol/attributes.ts';
@@ -5,16 +6,28 @@ import type { Protocol } from '../../common/protocol/protocol.ts';
 import { ParticipantCode } from '../../common/schemas.ts';
 import { DAY, knownZone } from '../../common/time.ts';
 import { keyFrom, quoted } from '../../common/words.ts';
+import { attributeField } from '../../study/applicants.ts';
 import type { Details } from '../../study/participants.ts';
 import { phoneNumber } from '../../study/phones.ts';
 import { cellAt } from '../tables/columns.ts';
 import type { Conventions } from '../tables/conventions.ts';
 import { readWrittenTime } from '../tables/dates.ts';
 import { readNumber } from '../tables/numbers.ts';
-import { attributeField, type RosterColumns } from './columns.ts';
+import type { RosterColumns } from './columns.ts';
 
 /** A roster can pause or withdraw someone. It never resumes them, since it may be older than the pause. */
-export type RosterDetails = Details & { status?: 'paused' | 'withdrawn' };
+export type RosterDetails = Omit<Details, 'smsConsent'> & {
+  status?: 'paused' | 'withdrawn';
+  consents?: ConsentAnswers;
+  consentVersion?: string;
+};
+
+export const CONSENT_FIELDS: Record<FormItem, string> = {
+  sms: 'smsConsent',
+  location: 'locationConsent',
+  'remote-model': 'modelConsent',
+  pooling: 'poolingConsent',
+};
 
 const MAX_CELL_LENGTH = 200;
 
@@ -24,17 +37,29 @@ const plain = (text: string) =>
     .replace(/\.0?$|\ufe0f/g, '')
     .replace(/[\s_-]+/g, ' ');
 
-const YES = /^(y|yes|t|true|1|x|✓|✔|✅|checked|agreed?|consented|opt(ed)? in)$/i;
-const NO = /^(n|no|f|false|0|unchecked|declined|refused|opt(ed)? out|not agreed|withdrawn|stop)$/i;
+const YES = /^(y|yes|t|true|1|x|✓|✔|✅|checked|(i )?agreed?|(i )?consent(ed)?|opt(ed)? in)$/i;
+const NO =
+  /^(n|no|f|false|0|unchecked|declined|refused|opt(ed)? out|not agreed|i do not (agree|consent)|withdrawn|stop)$/i;
 const WITHDRAWN = /^(withdrawn|withdrew|drop(ped)? ?out|discontinued)$/i;
 const PAUSED = /^(paused|on hold|suspended|inactive)$/i;
 const TAKING_PART =
   /^(active|enroll?ed|consented|randomi[sz]ed|ongoing|in progress|waiting|not started|finished|completed?)$/i;
 
-function consentFrom(text: string): boolean {
+function consentFrom(item: FormItem, text: string): boolean {
   if (YES.test(plain(text))) return true;
   if (NO.test(plain(text))) return false;
-  throw new UserError(`Consent to texts is ${quoted(text)}; write yes or no.`);
+  throw new UserError(`Consent to ${CONSENT_LABELS[item].toLowerCase()} is ${quoted(text)}; write yes or no.`);
+}
+
+export function consentsIn(
+  cells: string[],
+  columns: RosterColumns,
+): Pick<RosterDetails, 'consents' | 'consentVersion'> {
+  const answers = FORM_ITEMS.flatMap((item) => {
+    const text = cellAt(cells, columns[CONSENT_FIELDS[item]]);
+    return text === undefined ? [] : [[item, consentFrom(item, text)] as const];
+  });
+  return { consents: Object.fromEntries(answers), consentVersion: cellAt(cells, columns.consentVersion) };
 }
 
 function checkStatus(text: string): void {
@@ -42,11 +67,12 @@ function checkStatus(text: string): void {
     throw new UserError(`The status is ${quoted(text)}; write active, paused or withdrawn.`);
 }
 
-/** What a row says that stops messages. It can be read even where the rest of the row cannot. */
+/** What a row says that stops messages or the use of data. It can be read even where the rest of the row cannot. */
 export function stopsIn(cells: string[], columns: RosterColumns): RosterDetails {
   const says = (words: RegExp, field: string) => words.test(plain(cellAt(cells, columns[field]) ?? ''));
+  const refusals = FORM_ITEMS.filter((item) => says(NO, CONSENT_FIELDS[item])).map((item) => [item, false] as const);
   return {
-    ...(says(NO, 'smsConsent') && { smsConsent: false }),
+    ...(refusals.length > 0 && { consents: Object.fromEntries(refusals) }),
     ...(says(PAUSED, 'status') && { status: 'paused' }),
     ...(says(WITHDRAWN, 'status') && { status: 'withdrawn' }),
   };
@@ -110,8 +136,8 @@ export function rosterDetails(
     zone,
     startDay,
     coach: read('coach', line),
-    smsConsent: read('smsConsent', consentFrom),
     attributes: Object.fromEntries(attributes),
     ...stopsIn(cells, columns),
+    ...consentsIn(cells, columns),
   };
 }

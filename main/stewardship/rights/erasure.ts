@@ -8,8 +8,8 @@ import type { Acting } from '../../rpc/actor.ts';
 import type { StepEnvironment } from '../../rpc/feature.ts';
 import { removeAbandonedPartials } from '../../store/files.ts';
 import type { Store } from '../../store/store.ts';
+import type { DataSubject } from '../../study/applicants.ts';
 import { audit } from '../../study/audit.ts';
-import type { Person } from '../../study/people.ts';
 import { everyBackupFolder, rewriteBackups } from '../backups/automatic.ts';
 import { portableBackupTimes } from '../backups/portable.ts';
 import { remember } from '../memory.ts';
@@ -36,7 +36,7 @@ export function scheduleScrubbing(store: Store): void {
 }
 
 /** Deletes the people, and notes all that is left to do. Returns what will never be reached. */
-export function beginErasure(acting: Acting, people: Person[]): string[] {
+export function beginErasure(acting: Acting, people: DataSubject[]): string[] {
   const { store } = acting;
   const sharedNumber = people.some(({ id }) => numbersOf(store, id).some(({ shared }) => shared));
   const unanswered =
@@ -44,11 +44,11 @@ export function beginErasure(acting: Acting, people: Person[]): string[] {
   const unknownTexts = people.some(({ id }) => store.value(unanswered, id));
   store.write(
     () => {
-      for (const { id } of people) {
+      for (const { id, enrolled } of people) {
         for (const { name, tracesOf } of OUTSIDE_SERVICES)
           for (const trace of tracesOf(store, id)) addTask(store, name, trace);
         eraseRows(store, id);
-        audit(acting, 'participant.erased', id);
+        audit(acting, enrolled ? 'participant.erased' : 'applicant.erased', id);
       }
       scheduleScrubbing(store);
     },
@@ -56,8 +56,8 @@ export function beginErasure(acting: Acting, people: Person[]): string[] {
   );
   remember(store);
 
-  const firstEnrolled = Math.min(...people.map(({ enrolledAt }) => enrolledAt));
-  const portable = portableBackupTimes(store).filter((at) => at >= firstEnrolled);
+  const firstHeld = Math.min(...people.map(({ heldSince }) => heldSince));
+  const portable = portableBackupTimes(store).filter((at) => at >= firstHeld);
   const days = [...new Set(portable.map((at) => isoDate(Math.floor(at / DAY))))].join(', ');
   return [
     ...(portable.length > 0

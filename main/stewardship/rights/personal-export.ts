@@ -9,7 +9,7 @@ import { writeWhole } from '../../store/files.ts';
 import type { Store } from '../../store/store.ts';
 import { audit } from '../../study/audit.ts';
 import { watchErasures } from '../../study/erased.ts';
-import { requirePerson } from '../../study/people.ts';
+import { requireDataSubject } from '../../study/applicants.ts';
 import { numberedTables, numbersOf, personalTables } from './schema.ts';
 
 type Row = Record<string, unknown>;
@@ -66,7 +66,7 @@ export const personalExportJob = defineJob(
   'rights.export',
   async ({ code, path, actor }: { code: string; path: string; actor: Actor }, { store, now, progress }) => {
     const checkErasures = watchErasures(store);
-    const person = requirePerson({ store, now, actor }, code);
+    const person = requireDataSubject({ store, now, actor }, code);
     let rows = 0;
     function* json() {
       yield `{"participant": ${JSON.stringify(person.code)}, "exported": "${isoTime(now)}"`;

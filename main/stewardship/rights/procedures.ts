@@ -5,6 +5,7 @@ import type { Host } from '../../rpc/host.ts';
 import { procedure } from '../../rpc/procedure.ts';
 import { audit } from '../../study/audit.ts';
 import { setStatus } from '../../study/participants.ts';
+import { requireDataSubject } from '../../study/applicants.ts';
 import { requirePerson } from '../../study/people.ts';
 import { remember } from '../memory.ts';
 import { outsideOf } from '../outside.ts';
@@ -22,7 +23,7 @@ function finishing({ host, store, actor }: Context, erased: number, beyondReach:
 }
 
 function erase(context: Context, codes: string[]) {
-  const people = new Map(codes.map((code) => requirePerson(context, code)).map((person) => [person.id, person]));
+  const people = new Map(codes.map((code) => requireDataSubject(context, code)).map((person) => [person.id, person]));
   return finishing(context, people.size, beginErasure(context, [...people.values()]));
 }
 

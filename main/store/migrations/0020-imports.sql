@@ -53,8 +53,11 @@ CREATE TABLE sample_packs (
 CREATE INDEX sample_packs_by_day ON sample_packs (participant_id, measure, utc_day, import_id);
 CREATE INDEX sample_packs_by_import ON sample_packs (import_id);
 
+-- Nothing reads the locations of someone who has since declined their use.
 CREATE VIEW visible_packs AS
-  SELECT * FROM sample_packs WHERE import_id NOT IN (SELECT id FROM imports WHERE state != 'done');
+  SELECT * FROM sample_packs s WHERE import_id NOT IN (SELECT id FROM imports WHERE state != 'done')
+    AND (measure NOT IN ('location', 'visit') OR
+      (SELECT granted FROM consents WHERE participant_id = s.participant_id AND item = 'location' ORDER BY id DESC LIMIT 1) IS NOT 0);
 
 CREATE TABLE daily (
   participant_id INTEGER NOT NULL REFERENCES participant_keys ON DELETE CASCADE,

@@ -1,0 +1,27 @@
+import type { SURVEY_LABELS } from '../../../common/recruitment.ts';
+import type { Row } from '../../tables/table.ts';
+
+export type Question = {
+  name: string;
+  /** The wording, where the file or its dictionary gives it. */
+  label?: string;
+  /** What each code stands for. */
+  choices?: Map<string, string>;
+  /** The service's own column, such as Qualtrics' StartDate, which says nothing about the person. */
+  isMetadata?: boolean;
+};
+
+/** `setAside` says why it does not count. `finished` is false where the person broke off. */
+export type Response = Row & { setAside?: string; finished?: boolean };
+
+/** A screening file, whichever service wrote it. */
+export type Survey = {
+  format: keyof typeof SURVEY_LABELS;
+  questions: Question[];
+  headerRows: number;
+  responses: Response[];
+  /** Where the id may be, best first. A column that the user named for ids comes before `fallbackId`. */
+  id?: number;
+  fallbackId?: number;
+  dateColumn?: number;
+};

@@ -1,0 +1,19 @@
+import type { Store } from '../store/store.ts';
+import { askedItems } from '../study/permissions.ts';
+import { currentProtocol } from '../study/protocols.ts';
+
+/** The latest answers of everyone who has not withdrawn, for each item on the current form. */
+export function consentCounts(store: Store) {
+  const protocol = currentProtocol(store);
+  const items = askedItems(protocol).map((item) => ({
+    item,
+    ...store.get<Record<'agreed' | 'declined' | 'unanswered', number>>(
+      `SELECT count(*) FILTER (WHERE answer = 1) AS agreed, count(*) FILTER (WHERE answer = 0) AS declined,
+              count(*) FILTER (WHERE answer IS NULL) AS unanswered
+       FROM (SELECT (SELECT granted FROM consents WHERE participant_id = p.id AND item = ? ORDER BY id DESC LIMIT 1) AS answer
+             FROM participants p WHERE status != 'withdrawn' LIMIT -1)`,
+      item,
+    )!,
+  }));
+  return { version: protocol.recruitment.consent.version, items };
+}

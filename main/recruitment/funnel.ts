@@ -1,0 +1,174 @@
+import { UserError } from '../common/errors.ts';
+import { STAGES, type Exit, type Stage } from '../common/recruitment.ts';
+import { DAY, isoDate, LocalTime, type Day, type Instant } from '../common/time.ts';
+import { quoted } from '../common/words.ts';
+import type { Acting } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { setStatus } from '../study/participants.ts';
+import { personById } from '../study/people.ts';
+import { studyDay } from '../study/protocols.ts';
+
+const step = (stage: string) =>
+  `LEFT JOIN funnel_steps ${stage} ON ${stage}.participant_id = k.id AND ${stage}.stage = '${stage}'`;
+
+/** Everyone who was screened or enrolled, each at exactly one stage. Needs `:now`. */
+const FUNNEL = `
+  SELECT k.id, k.code, a.screened_on AS screenedOn, a.eligibility, a.reasons, invited.day AS invitedOn, invited.wave,
+         p.enrolled_at AS enrolledAt, p.ends_at AS endsAt, p.zone,
+         CASE WHEN p.status = 'withdrawn' THEN 'withdrawn'
+              WHEN p.status = 'paused' AND lost.day IS NOT NULL THEN 'lost'
+              WHEN p.status = 'active' AND p.ends_at <= :now THEN 'completed'
+              WHEN p.id IS NOT NULL THEN 'enrolled'
+              WHEN declined.day IS NOT NULL THEN 'declined'
+              WHEN a.eligibility = 'ineligible' OR ineligible.day IS NOT NULL THEN 'ineligible'
+              WHEN invited.day IS NOT NULL THEN 'invited'
+              ELSE 'screened' END AS stage
+  FROM participant_keys k
+  LEFT JOIN applicants a ON a.participant_id = k.id
+  LEFT JOIN participants p ON p.id = k.id
+  ${['invited', 'declined', 'ineligible', 'lost'].map(step).join(' ')}
+  WHERE a.participant_id IS NOT NULL OR p.id IS NOT NULL`;
+
+type FunnelRow = {
+  id: number;
+  code: string;
+  stage: Stage;
+  screenedOn: Day | null;
+  eligibility: string | null;
+  reasons: string | null;
+  invitedOn: Day | null;
+  wave: number | null;
+  enrolledAt: Instant | null;
+  endsAt: Instant | null;
+  zone: string | null;
+};
+
+/** The day on which they reached their stage, and why. Someone who fails several rules has several reasons. */
+function placeOf(store: Store, row: FunnelRow) {
+  const { id, stage, screenedOn, enrolledAt, endsAt, zone } = row;
+  const dayOf = (at: Instant) => new LocalTime(zone!).dayOf(at);
+  const judged = () => JSON.parse(row.reasons!) as string[];
+  const recorded = () => {
+    const sql = 'SELECT day, reason FROM funnel_steps WHERE participant_id = ? AND stage = ?';
+    const found = store.get<{ day: Day; reason: string }>(sql, id, stage);
+    return found && { day: found.day, reasons: [found.reason] };
+  };
+  function place(): { day: Day; reasons: string[] } {
+    if (stage === 'screened')
+      return { day: screenedOn!, reasons: row.eligibility === 'waiting' ? judged() : ['Eligible'] };
+    if (stage === 'invited') return { day: row.invitedOn!, reasons: [`Wave ${row.wave}`] };
+    if (stage === 'enrolled')
+      return { day: dayOf(enrolledAt!), reasons: [screenedOn === null ? 'Without screening' : 'After screening'] };
+    if (stage === 'completed') return { day: dayOf(endsAt! - DAY / 2), reasons: ['Finished the last phase'] };
+    if (stage !== 'withdrawn') return recorded() ?? { day: screenedOn!, reasons: judged() };
+    const sql = "SELECT max(at) FROM audit WHERE subject_id = ? AND action = 'participant.withdrawn'";
+    return (
+      recorded() ?? { day: dayOf(store.value<Instant | null>(sql, id) ?? enrolledAt!), reasons: ['No reason recorded'] }
+    );
+  }
+  return { ...row, ...place(), enrolledOn: enrolledAt === null ? null : dayOf(enrolledAt) };
+}
+
+export type FunnelPlace = ReturnType<typeof placeOf>;
+
+export function* everyoneInFunnel({ store, now }: Acting): Generator<FunnelPlace> {
+  for (const row of store.all<FunnelRow>(FUNNEL, { now })) yield placeOf(store, row);
+}
+
+export function placeInFunnel({ store, now }: Acting, code: string): FunnelPlace {
+  const row = store.get<FunnelRow>(`SELECT * FROM (${FUNNEL}) WHERE code = :code`, { now, code });
+  if (!row) throw new UserError(`Nobody with the id ${quoted(code)} has been screened or enrolled.`, 'NOT_FOUND');
+  return placeOf(store, row);
+}
+
+export function funnelPage(
+  { store, now }: Acting,
+  page: { stage?: Stage; search: string; offset: number; limit: number },
+) {
+  const matching = `FROM (${FUNNEL}) WHERE stage = coalesce(:stage, stage) AND instr(lower(code), lower(:search))`;
+  const parameters = { ...page, stage: page.stage ?? null, now };
+  const rows = store.all<FunnelRow>(`SELECT * ${matching} ORDER BY code LIMIT :limit OFFSET :offset`, parameters);
+  return {
+    total: store.value<number>(`SELECT count(*) ${matching}`, parameters)!,
+    rows: rows.map((row) => {
+      const { code, stage, day, reasons, wave, enrolledAt } = placeOf(store, row);
+      return { id: code, stage, date: isoDate(day), reason: reasons.join('; '), wave, enrolled: enrolledAt !== null };
+    }),
+  };
+}
+
+export const idsAtStage = ({ store, now }: Acting, stage: Stage, eligibility?: string): number[] =>
+  store.column(
+    `SELECT id FROM (${FUNNEL}) WHERE stage = :stage AND (:eligibility IS NULL OR eligibility = :eligibility) ORDER BY id`,
+    { now, stage, eligibility: eligibility ?? null },
+  );
+
+/** `stages` counts each person once, where they stand now. The other counts are of everyone who got that far. */
+export function funnelCounts({ store, now }: Acting) {
+  const groups = store.all<{
+    stage: Stage;
+    wave: number | null;
+    eligibility: string | null;
+    enrolled: number;
+    people: number;
+    day: Day;
+  }>(
+    `SELECT stage, wave, eligibility, enrolledAt IS NOT NULL AS enrolled, count(*) AS people, min(invitedOn) AS day
+     FROM (${FUNNEL}) GROUP BY 1, 2, 3, 4 ORDER BY wave`,
+    { now },
+  );
+  type Group = (typeof groups)[number];
+  const count = (test: (group: Group) => unknown, among = groups) =>
+    among.filter(test).reduce((sum, { people }) => sum + people, 0);
+  const byWave = Map.groupBy(
+    groups.filter(({ wave }) => wave !== null),
+    ({ wave }) => wave!,
+  );
+  return {
+    stages: Object.fromEntries(STAGES.map((wanted) => [wanted, count(({ stage }) => stage === wanted)])) as Record<
+      Stage,
+      number
+    >,
+    screened: count(({ eligibility }) => eligibility),
+    invitable: count(({ stage, eligibility }) => stage === 'screened' && eligibility === 'eligible'),
+    invited: count(({ wave }) => wave),
+    enrolled: count(({ enrolled }) => enrolled),
+    enrolledAfterScreening: count(({ enrolled, eligibility }) => enrolled && eligibility),
+    waves: Array.from(byWave, ([wave, own]) => ({
+      wave,
+      date: isoDate(Math.min(...own.map(({ day }) => day))),
+      invited: count(() => true, own),
+      declined: count(({ stage }) => stage === 'declined', own),
+      enrolled: count(({ enrolled }) => enrolled, own),
+    })),
+  };
+}
+
+export function checkNotAhead(acting: Acting, day: Day): void {
+  // A participant's own day can be one ahead of the study's.
+  if (day > studyDay(acting) + 1) throw new UserError(`${isoDate(day)} is in the future.`);
+}
+
+/** Someone who is lost is paused, so that no more messages go. Resuming them brings them back. */
+export function recordExit(acting: Acting, code: string, stage: Exit, reason: string, day = studyDay(acting)): void {
+  const { store } = acting;
+  checkNotAhead(acting, day);
+  const { id } = placeInFunnel(acting, code);
+  const person = personById(store, id);
+  const needsEnrolment = stage === 'lost' || stage === 'withdrawn';
+  if (needsEnrolment && !person) throw new UserError(`${code} never enrolled. Record them as declined or ineligible.`);
+  if (!needsEnrolment && person) throw new UserError(`${code} is enrolled. Record them as withdrawn or lost.`);
+  if (person) setStatus(acting, person, stage === 'lost' ? 'paused' : 'withdrawn');
+  store.run('INSERT OR REPLACE INTO funnel_steps VALUES (?, ?, ?, ?, NULL)', id, stage, day, reason);
+  audit(acting, `funnel.${stage}`, id);
+}
+
+/** For someone who was recorded as declined or ineligible by mistake, or who changed their mind. */
+export function reopen(acting: Acting, code: string): void {
+  const { id } = placeInFunnel(acting, code);
+  const sql = "DELETE FROM funnel_steps WHERE participant_id = ? AND stage IN ('declined', 'ineligible')";
+  if (acting.store.run(sql, id).changes === 0)
+    throw new UserError(`Nobody recorded ${code} as declined or ineligible.`);
+  audit(acting, 'funnel.reopened', id);
+}

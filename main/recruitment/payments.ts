@@ -1,0 +1,208 @@
+import { UserError } from '../common/errors.ts';
+import type { PaymentRule } from '../common/protocol/recruitment.ts';
+import type { ListFormat } from '../common/recruitment.ts';
+import { isoDate, LocalTime, type Day } from '../common/time.ts';
+import { quoted } from '../common/words.ts';
+import { defineJob, type JobEnvironment } from '../jobs/job.ts';
+import { refreshAllDaily } from '../observations/daily.ts';
+import type { Acting, Actor } from '../rpc/actor.ts';
+import type { GrantedFile } from '../rpc/files.ts';
+import { saveFile } from '../rpc/save.ts';
+import type { Store } from '../store/store.ts';
+import { audit } from '../study/audit.ts';
+import { currentProtocol, studyDay } from '../study/protocols.ts';
+import { readSetting, writeSetting } from '../study/study.ts';
+import { checkNotAhead, everyoneInFunnel, type FunnelPlace } from './funnel.ts';
+import { csvText } from './lists.ts';
+
+const LAST_LIST = 'last payment list';
+const PROLIFIC_ID = /^[0-9a-f]{24}$/i;
+
+const daysWithData = (store: Store, id: number) =>
+  store.value<number>(
+    'SELECT count(DISTINCT day) FROM daily d JOIN phase_spans s USING (participant_id) WHERE participant_id = ? AND day >= from_day AND day < to_day',
+    id,
+  )!;
+
+/** In hundredths. Someone who withdraws keeps what they had earned by then. */
+function earned(
+  { store, now }: Acting,
+  rule: PaymentRule,
+  { id, stage, screenedOn, enrolledAt, endsAt, day, zone }: FunnelPlace,
+): number {
+  const leftAfterTheEnd =
+    stage === 'withdrawn' && endsAt !== null && endsAt <= now && day >= new LocalTime(zone!).dayOf(endsAt);
+  const qualifies = {
+    screened: screenedOn !== null,
+    enrolled: enrolledAt !== null,
+    completed: stage === 'completed' || leftAfterTheEnd,
+    day: enrolledAt !== null,
+  }[rule.for];
+  if (!qualifies) return 0;
+  const days = rule.for === 'day' || rule.minDays > 0 ? daysWithData(store, id) : 0;
+  return days < rule.minDays ? 0 : Math.round(rule.amount * 100) * (rule.for === 'day' ? days : 1);
+}
+
+/** What has been earned and is on no list yet. An approval can be given only once, whatever the reward becomes. */
+function owedTo(acting: Acting, rule: PaymentRule, place: FunnelPlace): number {
+  const amount = earned(acting, rule, place);
+  if (amount === 0) return 0;
+  const listed = acting.store.value<number>(
+    'SELECT total(amount) FROM payments WHERE participant_id = ? AND rule = ?',
+    place.id,
+    rule.key,
+  )!;
+  return rule.list === 'approval' && listed > 0 ? 0 : Math.max(0, amount - listed);
+}
+
+function owed(acting: Acting, rules: PaymentRule[], progress: JobEnvironment['progress']) {
+  const places = [...everyoneInFunnel(acting)];
+  return rules.map((rule) => ({
+    rule,
+    debts: places.flatMap((place, index) => {
+      progress(`Working out ${rule.name}`, index / places.length);
+      const amount = owedTo(acting, rule, place);
+      // Prolific refuses a whole list for one id that is not its own.
+      const format: ListFormat = PROLIFIC_ID.test(place.code) ? rule.list : 'table';
+      return amount > 0 ? [{ id: place.id, code: place.code, amount, format }] : [];
+    }),
+  }));
+}
+
+const sum = (debts: { amount: number }[]) => debts.reduce((total, { amount }) => total + amount, 0);
+
+/** For each payment and kind of list, in hundredths. */
+export const owedJob = defineJob('payments.owed', ({ actor }: { actor: Actor }, environment) => {
+  const { store, now, progress } = environment;
+  refreshAllDaily(environment);
+  const { payments, currency } = currentProtocol(store).recruitment;
+  const rows = store
+    .read(() => owed({ store, actor, now }, payments, progress))
+    .flatMap(({ rule, debts }) =>
+      Array.from(
+        Map.groupBy(debts, ({ format }) => format),
+        ([format, same]) => ({ rule: rule.key, name: rule.name, format, people: same.length, amount: sum(same) }),
+      ),
+    );
+  return { currency, rows };
+});
+
+type PaymentList = {
+  list: number;
+  rule: string;
+  format: ListFormat;
+  people: number;
+  amount: number;
+  currency: string;
+  listedOn: Day;
+  paidOn: Day | null;
+};
+
+export function paymentLists(store: Store) {
+  const { payments } = currentProtocol(store).recruitment;
+  return store
+    .all<PaymentList>(
+      `SELECT list, rule, format, count(*) AS people, sum(amount) AS amount, currency, listed_on AS listedOn, paid_on AS paidOn
+       FROM payments GROUP BY list ORDER BY list DESC`,
+    )
+    .map(({ listedOn, paidOn, ...list }) => ({
+      ...list,
+      name: payments.find(({ key }) => key === list.rule)!.name,
+      listedOn: isoDate(listedOn),
+      paidOn: paidOn === null ? null : isoDate(paidOn),
+    }));
+}
+
+function requireUnpaid(store: Store, number: number) {
+  const list = paymentLists(store).find((candidate) => candidate.list === number);
+  if (!list) throw new UserError(`There is no payment list ${number}.`, 'NOT_FOUND');
+  if (list.paidOn) throw new UserError(`List ${number} was paid on ${list.paidOn}.`, 'CONFLICT');
+  return list;
+}
+
+/** Prolific takes one id on each line to approve, and an id with an amount on each line for bonuses. */
+async function saveList(acting: Acting, number: number, file: GrantedFile) {
+  const list = requireUnpaid(acting.store, number);
+  const rows = acting.store
+    .all<{ code: string; amount: number }>(
+      'SELECT code, amount FROM payments JOIN participant_keys ON id = participant_id WHERE list = ? ORDER BY code',
+      number,
+    )
+    .map(({ code, amount }) => [
+      list.format === 'table' ? code : code.toLowerCase(),
+      (amount / 100).toFixed(2),
+      list.currency,
+    ]);
+  const lines = {
+    approval: rows.map((row) => row.slice(0, 1)),
+    bonus: rows.map((row) => row.slice(0, 2)),
+    table: [['id', 'amount', 'currency'], ...rows],
+  };
+  await saveFile(file.path, [csvText(lines[list.format])]);
+  audit(acting, 'payments.saved', undefined, { list: number });
+  return list;
+}
+
+export const saveAgainJob = defineJob(
+  'payments.saveAgain',
+  ({ actor, list, file }: { actor: Actor; list: number; file: GrantedFile }, { store, now }) =>
+    saveList({ store, actor, now }, list, file),
+);
+
+export function cancelList(acting: Acting, list: number): void {
+  requireUnpaid(acting.store, list);
+  acting.store.run('DELETE FROM payments WHERE list = ?', list);
+  audit(acting, 'payments.cancelled', undefined, { list });
+}
+
+export function markPaid(acting: Acting, list: number, day = studyDay(acting)): void {
+  requireUnpaid(acting.store, list);
+  checkNotAhead(acting, day);
+  acting.store.run('UPDATE payments SET paid_on = ? WHERE list = ?', day, list);
+  audit(acting, 'payments.paid', undefined, { list });
+}
+
+type ListRequest = { actor: Actor; rule: string; format?: ListFormat; file: GrantedFile };
+
+/** The amounts are recorded before the file exists, so that no second list can hold them, whatever happens next. */
+export const listJob = defineJob(
+  'payments.list',
+  async ({ actor, file, format, ...request }: ListRequest, environment) => {
+    const { store, now, progress } = environment;
+    const acting = { store, actor, now };
+    refreshAllDaily(environment);
+    const { payments, currency } = currentProtocol(store).recruitment;
+    const rule = payments.find(({ key }) => key === request.rule);
+    if (!rule)
+      throw new UserError(
+        `The protocol has no payment ${quoted(request.rule)}. It has ${payments.map(({ key }) => key).join(', ') || 'none'}.`,
+      );
+    const list = store.write(
+      () => {
+        const { debts } = owed(acting, [rule], progress)[0]!;
+        const wanted = format ?? (debts.some((debt) => debt.format === rule.list) ? rule.list : 'table');
+        const listed = debts.filter((debt) => debt.format === wanted);
+        if (listed.length === 0) throw new UserError(`Nobody is owed "${rule.name}" who is not on a list already.`);
+        const [number, today] = [(readSetting<number>(store, LAST_LIST) ?? 0) + 1, studyDay(acting)];
+        writeSetting(store, LAST_LIST, number);
+        for (const { id, amount } of listed)
+          store.run(
+            'INSERT INTO payments VALUES (?, ?, ?, ?, ?, ?, ?, NULL)',
+            id,
+            rule.key,
+            number,
+            wanted,
+            amount,
+            currency,
+            today,
+          );
+        return number;
+      },
+      { durable: true },
+    );
+    return saveList(acting, list, file).catch((error: unknown) => {
+      store.write(() => cancelList(acting, list));
+      throw error;
+    });
+  },
+);
