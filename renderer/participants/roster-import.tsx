@@ -1,8 +1,9 @@
-import { Alert, Button, Group, Select, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Alert, Button, Checkbox, Group, Select, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { rosterNotes, STANDING_LABELS } from '../../main/common/participants.ts';
-import { countOfPeople, formatCount } from '../../main/common/words.ts';
-import { api, type JobResult } from '../app/core.ts';
+import { SURVEY_LABELS } from '../../main/common/recruitment.ts';
+import { countOf, countOfPeople, formatCount } from '../../main/common/words.ts';
+import { api, shell, type JobResult } from '../app/core.ts';
 import { DataTable } from '../components/data-table.tsx';
 import { FileDrop } from '../components/file-drop.tsx';
 import { formatDate } from '../components/format.ts';
@@ -13,24 +14,31 @@ import { BadRows, ConventionFields } from '../components/table-reading.tsx';
 type Request = Parameters<typeof api.roster.preview>[0];
 type Preview = JobResult<typeof api.roster.preview>;
 
-const CHANGES = { new: 'New', changed: 'Changed', same: 'As before' };
+const CHANGES = { new: 'New', changed: 'Changed', same: 'As before', 'left-out': 'Left out' };
 
-export function RosterImport({ onDone }: { onDone: () => void }) {
+const FILTERS = [{ name: 'Tables', extensions: ['csv', 'tsv', 'txt', 'xlsx'] }];
+const LISTED = 5;
+
+/** With `screening`, the people in the file are screened and nobody is enrolled. */
+export function RosterImport({ onDone, screening = false }: { onDone: () => void; screening?: boolean }) {
   const [shown, setShown] = useState<{ request: Request; preview: Preview }>();
   const read = useJob(api.roster.preview, (preview, request) => setShown({ request, preview }));
   const enrol = useJob(
     api.roster.import,
-    ({ added, updated }) => (showDone(`Added ${countOfPeople(added)} and changed ${formatCount(updated)}.`), onDone()),
+    ({ added, updated }) => (
+      showDone(`${screening ? 'Screened' : 'Added'} ${countOfPeople(added)} and changed ${formatCount(updated)}.`),
+      onDone()
+    ),
   );
 
   if (!shown) {
     return (
       <Stack>
         <FileDrop
-          title="Drop a roster here"
-          hint="A CSV or Excel file with one row for each person. Only an id column is needed."
-          filters={[{ name: 'Tables', extensions: ['csv', 'tsv', 'txt', 'xlsx'] }]}
-          onFiles={([file]) => read.mutate({ file: file!.handle })}
+          title={screening ? 'Drop a screening file here' : 'Drop a roster here'}
+          hint="An export from Qualtrics, REDCap or Prolific, or any CSV or Excel file with an id for each person."
+          filters={FILTERS}
+          onFiles={([file]) => read.mutate({ file: file!.handle, enrol: !screening })}
         />
         {read.status}
       </Stack>
@@ -38,11 +46,34 @@ export function RosterImport({ onDone }: { onDone: () => void }) {
   }
 
   const { request, preview } = shown;
-  const columns = preview.header.flatMap((label, position) => (label ? [{ label, value: String(position) }] : []));
-  const affected = preview.added + preview.updated;
+  const columns = preview.header.flatMap((name, position) => {
+    const wording = preview.wordings[position];
+    return name ? [{ label: wording && wording !== name ? `${name}: ${wording}` : name, value: String(position) }] : [];
+  });
+  const isSurvey = screening || preview.format !== 'table';
+  // Screening also records who was left out, and new queries.
+  const affected = isSurvey
+    ? preview.added + preview.updated + preview.unchanged + (screening ? 0 : preview.ineligible + preview.waiting)
+    : preview.added + preview.updated;
+
+  async function chooseDictionary() {
+    const [file] = await shell.chooseFiles({ title: 'Choose the data dictionary', filters: FILTERS });
+    if (file) read.mutate({ ...request, dictionary: file.handle });
+  }
+
   return (
     <Stack>
-      <Text size="sm">Check which column holds what. Nothing is saved until you import.</Text>
+      <Group justify="space-between">
+        <Text size="sm">
+          {preview.format !== 'table' && `This is from ${SURVEY_LABELS[preview.format]}. `}Check which column holds
+          what. Nothing is saved until you import.
+        </Text>
+        {preview.format === 'redcap' && (
+          <Button variant="default" size="xs" onClick={() => void chooseDictionary()}>
+            {request.dictionary ? 'Choose another data dictionary' : 'Add its data dictionary'}
+          </Button>
+        )}
+      </Group>
       <SimpleGrid cols={{ base: 2, sm: 4 }} spacing="xs">
         {preview.fields.map(({ field, label, column }) => (
           <Select
@@ -73,6 +104,26 @@ export function RosterImport({ onDone }: { onDone: () => void }) {
           {note}
         </Alert>
       ))}
+      {(preview.correctionCount > 0 || request.overwrite) && (
+        <Checkbox
+          label="Replace those values with the file's"
+          description={preview.correctionsKept
+            .slice(0, LISTED)
+            .map(({ id, field }) => `${field} of ${id}`)
+            .join(', ')}
+          checked={request.overwrite ?? false}
+          onChange={({ target }) => read.mutate({ ...request, overwrite: target.checked })}
+        />
+      )}
+      {preview.queryCount > 0 && (
+        <Alert color="yellow" title={`${countOf(preview.queryCount, 'answer')} will be queried under Recruitment`}>
+          {preview.queries.slice(0, LISTED).map(({ id, question }) => (
+            <div key={id + question}>
+              {id}: {question}
+            </div>
+          ))}
+        </Alert>
+      )}
       {preview.examples.length > 0 && (
         <DataTable
           label="The first rows"
@@ -90,8 +141,10 @@ export function RosterImport({ onDone }: { onDone: () => void }) {
             { title: 'Coach', cell: ({ coach }) => coach },
             {
               title: 'Change',
-              cell: ({ change, status }) =>
-                CHANGES[change] + (status ? `, ${STANDING_LABELS[status].toLowerCase()}` : ''),
+              cell: ({ change, status, verdict }) =>
+                CHANGES[change] +
+                (verdict ? `: ${verdict}` : '') +
+                (status ? `, ${STANDING_LABELS[status].toLowerCase()}` : ''),
             },
           ]}
         />

@@ -26,7 +26,7 @@ export async function labelByModel(acting: Acting, services: Services, id: numbe
   const url = photoUrl(acting, id);
   const model = await openModel(acting.store, services);
   if (!model) throw new UserError('Turn on a language model in Settings first.');
-  if (!mayReachModel(acting.store, ownerOf(acting, id).id))
+  if (!mayReachModel(acting.store, ownerOf(acting, id).person.id))
     throw new UserError('This person has not agreed to remote language models, so their photos stay here.');
   audit(acting, 'photo.sent-to-model', undefined, { photo: id });
   const { $schema: _, ...schema } = z.toJSONSchema(Answer);
