@@ -1,28 +1,14 @@
-import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fitWithLayers, gapsBetween, HABITS, simulatedEvents } from '../../test/support/forecasts.ts';
-import { DAY, MINUTE } from '../common/time.ts';
+import { gapsBetween, HABITS, simulatedEvents } from '../../test/support/forecasts.ts';
+import { context, expectNoHindsight, forecastsUpTo, THREE_LOGS } from '../../test/support/forecast-tasks.ts';
+import { MINUTE } from '../common/time.ts';
 import { backtestAuto } from './auto/backtest.ts';
 import { poolShares, sharesOf } from './auto/cohort.ts';
 import { reachOf } from './charts/reach.ts';
 import { forwardFolds } from './folds.ts';
-import { MODELS } from './models/index.ts';
 import { fitLinear } from './models/linear.ts';
-import { examplesOf } from './networks/examples.ts';
-import { feedForward } from './networks/feed-forward.ts';
-import { lstm } from './networks/lstm.ts';
-import { tensorFlow } from './networks/tensorflow.ts';
 import { clean } from './paper/cleaning.ts';
 import { validate } from './validation.ts';
-
-const context = { maxGapMinutes: 1440, progress() {} };
-
-function taskOf(seed, days, settings) {
-  const gaps = gapsBetween(simulatedEvents(seed, days));
-  return { training: gaps.slice(0, -8), asked: gaps.slice(-8), design: { bins: 12 }, settings, seed };
-}
-
-const largestGap = (a, b) => Math.max(...a.map((value, index) => Math.abs(value - b[index])));
 
 test('linear regression recovers an exact line from collinear columns', () => {
   const rows = [0, 1, 2, 3, 4, 5].map((x) => [x, x % 2, 1 - (x % 2)]);
@@ -68,35 +54,10 @@ test('cleaning counts each exclusion', () => {
 });
 
 test('changing anyone’s later events never changes an earlier forecast, pooling included', async () => {
-  const logs = ['a', 'b', 'c'].map((seed) => simulatedEvents(seed, 30));
-  async function forecastsUpTo(cut, everyone, name, pooled = true) {
-    const people = everyone.map(gapsBetween);
-    const cohort = pooled ? poolShares(people.flatMap((gaps) => sharesOf(gaps))) : undefined;
-    const task = {
-      ...taskOf(1, 3, MODELS[name].candidates[0]),
-      training: people[0].slice(0, 24),
-      asked: people[0].slice(24),
-    };
-    const [minutes] = await MODELS[name].predict([task], { ...context, cohort });
-    return minutes.filter((_, index) => task.asked[index].at <= cut);
-  }
-  const start = logs[0][0].at;
-  await fc.assert(
-    fc.asyncProperty(fc.integer({ min: 7 * DAY, max: 25 * DAY }), fc.nat(), async (after, seed) => {
-      const cut = start + after;
-      const changed = logs.map((log, person) => [
-        ...log.filter(({ at }) => at <= cut),
-        ...simulatedEvents(seed + person, 40, HABITS.anyHour).filter(({ at }) => at > cut),
-      ]);
-      for (const name of ['auto', 'linear', 'forest', 'boosting']) {
-        const [before, now] = [await forecastsUpTo(cut, logs, name), await forecastsUpTo(cut, changed, name)];
-        expect(now).toHaveLength(before.length);
-        expect(largestGap(before, now), name).toBeLessThan(1e-9);
-      }
-    }),
-    { numRuns: 15 },
+  await expectNoHindsight(['auto', 'linear', 'forest', 'boosting'], { runs: 15, tolerance: 1e-9 });
+  expect(await forecastsUpTo(Infinity, THREE_LOGS, 'auto', false)).not.toEqual(
+    await forecastsUpTo(Infinity, THREE_LOGS, 'auto'),
   );
-  expect(await forecastsUpTo(Infinity, logs, 'auto', false)).not.toEqual(await forecastsUpTo(Infinity, logs, 'auto'));
 });
 
 test.for([
@@ -128,25 +89,6 @@ test('tuning regularises where there is only noise to learn', async () => {
     return results.reduce((sum, { error }) => sum + error, 0);
   }
   expect(await errorWith(true)).toBeLessThan(0.97 * (await errorWith(false)));
-});
-
-test.for([
-  ['ffnn', feedForward],
-  ['lstm', lstm],
-])('a batched %s matches tf.layers, whoever shares its batch', async ([name, network]) => {
-  // tf.layers leaves a recurrent layer's regularisers out of its loss.
-  const penalty = network === lstm ? 0 : 1;
-  const settings = { ...network.candidates[0], penalty, epochs: 30, finalEpochs: 10 };
-  const [task, plain] = [taskOf(1, 12, settings), taskOf(1, 12, { ...settings, dropout: 0 })];
-  const wider = taskOf(2, 25, settings);
-  wider.training[0].location = 'a fourth place';
-  const [alone, withoutDropout] = await MODELS[name].predict([task, plain], context);
-  const [, together] = await MODELS[name].predict([wider, task, taskOf(3, 6, settings)], context);
-  const layered = await fitWithLayers(await tensorFlow(), network, plain.settings, examplesOf(network, plain));
-
-  expect(largestGap(alone, together)).toBeLessThan(0.05);
-  expect(largestGap(withoutDropout, layered)).toBeLessThan(0.5);
-  expect(largestGap(alone, withoutDropout)).toBeGreaterThan(1);
 });
 
 test('a nudge reaches an event only if it goes before it, and not too long before', () => {

@@ -1,13 +1,22 @@
-import { expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { appleRecord, appleXml, eventLog, routineEvents, zipOf } from '../../test/support/files.ts';
 import { testStudy } from '../../test/support/study.ts';
+
+let study;
+beforeAll(async () => {
+  study = await testStudy();
+});
+afterEach(async () => {
+  for (const { id, undone } of (await study.api.imports.history()).rows)
+    if (!undone) await study.finish(study.api.imports.undo({ id }));
+});
+afterAll(() => study[Symbol.asyncDispose]());
 
 const forP = { participant: 'p', enroll: true };
 const steps = (source, from, to, value) =>
   appleRecord({ source, value, start: `2024-03-01T${from}:00Z`, end: `2024-03-01T${to}:00Z` });
 
 test('phone and watch steps for the same minutes count once, and the phone fills the rest', async () => {
-  await using study = await testStudy();
   await study.import(
     'export.xml',
     appleXml([
@@ -21,7 +30,6 @@ test('phone and watch steps for the same minutes count once, and the phone fills
 });
 
 test('overlapping logs add only what is new, and undoing one leaves what the other gave', async () => {
-  await using study = await testStudy();
   const rows = routineEvents('p', '2024-01-01', 3);
   const first = await study.import('first.csv', eventLog(rows.slice(0, 8)), forP);
   expect(await study.import('second.csv', eventLog(rows.slice(4)))).toMatchObject({ taken: 4, alreadyThere: 4 });
@@ -33,16 +41,15 @@ test('overlapping logs add only what is new, and undoing one leaves what the oth
 });
 
 test('the report says what was left out, and lists bad rows by line', async () => {
-  await using study = await testStudy();
-  await study.roster('id,start\np,2024-03-01\ngone,');
+  await study.roster('id,start\nr,2024-03-01\ngone,');
   await study.api.participants.setStatus({ ids: ['gone'], status: 'withdrawn' });
   const rows = [
-    'p,2024-03-02 10:00,a',
-    'p,2023-01-01 10:00,a',
+    'r,2024-03-02 10:00,a',
+    'r,2023-01-01 10:00,a',
     'q,2024-03-02 10:00,a',
     'gone,2024-03-02 10:00,a',
-    'p,yesterday,a',
-    'p,1970-01-01 00:00,a',
+    'r,yesterday,a',
+    'r,1970-01-01 00:00,a',
   ];
   const report = await study.import('log.csv', eventLog(rows));
   expect(report.taken).toBe(1);
@@ -58,19 +65,19 @@ test.for([
   ['an empty file', () => '', /is empty/],
   ['a wrong file', () => Buffer.from([137, 80, 78, 71, 0, 255, 34, 10]), /not a kind of file.*Apple Health/],
   ['a header alone', () => 'participant,time\n', /no records/],
-  ['a cut log', () => 'participant,time,label\np,2024-01-01 10:00,a\np,2024-01', /cut short/],
+  ['a cut log', () => 'participant,time,label\nnew,2024-01-01 10:00,a\nnew,2024-01', /cut short/],
   ['a cut export', () => XML.slice(0, -200), /cut short/],
   ['a cut zip', async () => (await zipOf({ 'export.xml': XML })).subarray(0, 300), /cut short/],
   ['XML entities', () => XML.replace('<HealthData', '<!DOCTYPE HealthData [<!ENTITY a "b">]><HealthData'), /entities/],
 ])('%s gets one message and changes nothing', async ([, make, cause]) => {
-  await using study = await testStudy();
-  await expect(study.import('file', await make(), forP)).rejects.toThrow(cause);
-  for (const table of ['participant_keys', 'imports', 'entries', 'sample_packs'])
-    expect(study.store.value(`SELECT count(*) FROM ${table}`), table).toBe(0);
+  const tables = ['participant_keys', 'imports', 'entries', 'sample_packs'];
+  const counts = () => tables.map((table) => study.store.value(`SELECT count(*) FROM ${table}`));
+  const before = counts();
+  await expect(study.import('file', await make(), { participant: 'new', enroll: true })).rejects.toThrow(cause);
+  expect(counts()).toEqual(before);
 });
 
 test('a cancelled import leaves nothing', async () => {
-  await using study = await testStudy();
   const rows = Array.from({ length: 200 }, (_, index) => routineEvents(`p${index}`, '2023-01-01', 100)).flat();
   const job = await study.api.imports.start({ files: [study.file('log.csv', eventLog(rows))], enroll: true });
   await expect
@@ -82,7 +89,6 @@ test('a cancelled import leaves nothing', async () => {
 });
 
 test('text that starts like a formula is exported as text, and only when identified data is asked for', async () => {
-  await using study = await testStudy();
   await study.import('log.csv', 'participant,time,location\np,2024-01-01 10:00,=1+1\n', forP);
   expect((await study.table('entries'))[0].location).toBe("'=1+1");
   expect((await study.table('entries', false))[0]).not.toHaveProperty('location');

@@ -7,12 +7,13 @@ import { Intake, type IntakeOptions } from './intake.ts';
 import { abandonedImports, clearImport, hideImport } from './ledger.ts';
 import { mappedTable } from './mapping/reader.ts';
 import { savedMappings } from './mapping/saved.ts';
-import { UnknownFormat, Walk } from './read.ts';
+import { UnknownFormat, Walk, type ZipPart } from './read.ts';
 import { eventLog } from './readers/event-log.ts';
 import { READERS } from './readers/index.ts';
 import type { FailedFile, ImportReport } from './report.ts';
 import type { SourceFile } from './source-files.ts';
 import type { Conventions } from './tables/conventions.ts';
+import { withZipFolders, type Part } from './zip-folders.ts';
 
 export type ImportOutcome = {
   name: string;
@@ -23,11 +24,11 @@ export type ImportOutcome = {
 };
 
 type ImportOptions = IntakeOptions & Conventions & { actor: Actor };
-type OwnedFile = GrantedFile & Pick<IntakeOptions, 'owner'>;
+type Owned = Pick<IntakeOptions, 'owner'>;
 
 /** The caller refreshes the daily figures afterwards. */
 export async function importOne(
-  granted: OwnedFile | (SourceFile & Pick<IntakeOptions, 'owner'>),
+  granted: (GrantedFile | SourceFile | ZipPart) & Owned,
   { actor, ...options }: ImportOptions,
   { store, now, progress }: JobEnvironment,
 ): Promise<ImportOutcome> {
@@ -60,16 +61,20 @@ export async function importOne(
 /** Each file, folder or zip is one import. A bad one does not stop the others. */
 export const importJob = defineJob(
   'imports.run',
-  async ({ files, ...options }: ImportOptions & { files: OwnedFile[] }, environment) => {
+  async ({ files, ...options }: ImportOptions & { files: (Part & Owned)[] }, environment) => {
     const { store } = environment;
     // Otherwise their hidden rows would be reported as already there.
     for (const id of abandonedImports(store)) clearImport(store, id);
     const outcomes: ImportOutcome[] = [];
-    for (const [index, granted] of files.entries()) {
-      const progress: JobEnvironment['progress'] = (message, fraction = 0) =>
-        environment.progress(message, (index + fraction) / files.length);
-      outcomes.push(await importOne(granted, options, { store, now: environment.now, progress }));
-    }
+    await withZipFolders(async (zips) => {
+      for (const [index, part] of files.entries()) {
+        const granted =
+          part.inside === undefined ? part : { ...part, files: async () => (await zips.itemAt(part)).files };
+        const progress: JobEnvironment['progress'] = (message, fraction = 0) =>
+          environment.progress(message, (index + fraction) / files.length);
+        outcomes.push(await importOne(granted, options, { store, now: environment.now, progress }));
+      }
+    });
     refreshAllDaily(environment);
     return outcomes;
   },

@@ -1,4 +1,4 @@
-import { realpath } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { UserError } from '../common/errors.ts';
 import { keyFrom, quoted } from '../common/words.ts';
@@ -7,6 +7,7 @@ import type { Actor } from '../rpc/actor.ts';
 import type { GrantedFile } from '../rpc/files.ts';
 import { scopeOf } from '../study/people.ts';
 import { diskFile, entriesIn } from './source-files.ts';
+import { withZipFolders, type Part, type ZipItem } from './zip-folders.ts';
 
 type Verdict = { participant?: string; note?: string };
 
@@ -15,6 +16,7 @@ export type Match = Verdict & { file: number; within?: string; name: string };
 
 const SEARCH_DEPTH = 3;
 const DATE = /(19|20)\d\d([-_.]?)[01]\d\2[0-3]\d/g;
+const isZipName = (name: string) => /\.zip$/i.test(name);
 const stemOf = (name: string) => name.replace(/\.[a-z]{3,4}$/i, '');
 
 /** Finds whose id or full name stands in a file name, as whole words. */
@@ -57,7 +59,25 @@ const looksLikeId = (name: string) =>
   /^(?=.*\d)[a-z\d][a-z\d_-]{0,23}$/i.test(name) &&
   !/^(19|20)\d\d($|[-_]?[01]\d)|export|takeout|health|data|wave|week|day|batch/i.test(name);
 
-/** Proposes an owner for each part of a cohort's folder. It reads names only, and writes nothing. */
+/** A file or folder, on disk or in a zip. `within` leads to it from what the user chose. */
+type Candidate = { name: string; within?: string; children?: () => Promise<Candidate[]> };
+
+const below = (within: string | undefined, step: string) => (within === undefined ? step : `${within}/${step}`);
+const lastStep = (name: string) => name.split('/').at(-1)!;
+
+function onDisk(entry: GrantedFile & { isFolder: boolean }, within?: string): Candidate {
+  const children = async () =>
+    (await entriesIn(entry)).map((child) => onDisk(child, below(within, lastStep(child.name))));
+  return { name: entry.name, within, children: entry.isFolder ? children : undefined };
+}
+
+function inZip(item: ZipItem, name: string, within?: string): Candidate {
+  const children = async () =>
+    Array.from(item.children, ([step, child]) => inZip(child, `${name}/${step}`, below(within, step)));
+  return { name, within, children: item.children.size > 0 ? children : undefined };
+}
+
+/** Proposes an owner for each part of a cohort's folder or zip. It reads names only, and writes nothing. */
 export const matchJob = defineJob(
   'imports.match',
   async ({ files, enroll, actor }: { files: GrantedFile[]; enroll: boolean; actor: Actor }, { store, progress }) => {
@@ -69,26 +89,31 @@ export const matchJob = defineJob(
       ),
     );
 
-    async function matchesIn(
-      entry: GrantedFile & { isFolder: boolean },
-      file: number,
-      steps: string[],
-    ): Promise<Match[]> {
+    async function matchesIn({ name, within, children }: Candidate, file: number, depth: number): Promise<Match[]> {
       progress('Matching names to people');
-      const ownName = entry.name.split('/').at(-1)!;
-      const own: Match = { file, within: steps.join('/') || undefined, name: entry.name, ...match(ownName) };
-      if (own.note || (own.participant && steps.length > 0)) return [own];
-      const isPersonal = entry.isFolder || /\.zip$/i.test(ownName);
-      const stem = entry.isFolder ? ownName : stemOf(ownName);
-      if (enroll && isPersonal && steps.length === 1 && looksLikeId(stem))
+      const ownName = lastStep(name);
+      const own: Match = { file, within, name, ...match(ownName) };
+      if (own.note || (own.participant && depth > 0)) return [own];
+      const stem = children ? ownName : stemOf(ownName);
+      if (enroll && (children ?? isZipName(ownName)) && depth === 1 && looksLikeId(stem))
         return [{ ...own, participant: stem, note: 'New to the study' }];
-      if (!entry.isFolder || steps.length >= SEARCH_DEPTH) return [own];
+      if (!children || depth >= SEARCH_DEPTH) return [own];
       const inside: Match[] = [];
-      for (const child of await entriesIn(entry))
-        inside.push(...(await matchesIn(child, file, [...steps, child.name.split('/').at(-1)!])));
+      for (const child of await children()) inside.push(...(await matchesIn(child, file, depth + 1)));
       // A folder such as "cohort 2" may match someone by chance, so several people inside it outweigh its own name.
       const owners = new Set(inside.flatMap(({ participant }) => participant ?? []));
       return owners.size > (own.participant ? 1 : 0) ? inside : [own];
+    }
+
+    /** A zip that bears nobody's name is taken apart, if that finds anyone. Whatever is wrong with it is left for the import to say. */
+    async function matchesInZip(zip: GrantedFile, file: number): Promise<Match[] | undefined> {
+      const root = await withZipFolders((zips) => zips.itemAt(zip)).catch(() => undefined);
+      if (!root) return undefined;
+      const whole = inZip(root, zip.name);
+      // Zipping a folder puts that folder at the top.
+      const [top, other] = (await whole.children?.()) ?? [];
+      const matches = await matchesIn(top?.children && !other ? top : whole, file, 0);
+      return matches.some(({ participant }) => participant) ? matches : undefined;
     }
 
     const matches: Match[][] = [];
@@ -97,18 +122,22 @@ export const matchJob = defineJob(
         ({ isFolder }) => isFolder,
         () => false,
       );
-      matches.push(await matchesIn({ ...granted, isFolder }, index, []));
+      const found = await matchesIn(onDisk({ ...granted, isFolder }), index, 0);
+      const isNobodysZip = !isFolder && isZipName(granted.name) && !(found[0]!.participant ?? found[0]!.note);
+      matches.push((isNobodysZip ? await matchesInZip(granted, index) : undefined) ?? found);
     }
     return matches.flat();
   },
 );
 
-/** A part of a folder that the user chose. A path that leads out of the folder is refused. */
-export async function partOf(folder: GrantedFile, within: string | undefined): Promise<GrantedFile> {
+/** A part of a folder or zip that the user chose. A path that leads out of the folder is refused. */
+export async function partOf(folder: GrantedFile, within: string | undefined): Promise<Part> {
   if (within === undefined) return folder;
+  const name = `${folder.name}/${within}`;
+  if ((await stat(folder.path).catch(() => undefined))?.isFile()) return { path: folder.path, name, inside: within };
   const [root, path] = await Promise.all(
     [folder.path, join(folder.path, within)].map((candidate) => realpath(candidate).catch(() => '')),
   );
   if (!root || !path!.startsWith(root + sep)) throw new UserError(`${folder.name} does not hold ${quoted(within)}.`);
-  return { path: path!, name: `${folder.name}/${within}` };
+  return { path: path!, name };
 }

@@ -57,6 +57,9 @@ type Reading = {
   skip?: FailedFile[];
 };
 
+/** Some of the files of a zip. */
+export type ZipPart = { name: string; files(): Promise<SourceFile[]> };
+
 /** One pass over a file, folder or zip. A file that fails is noted, and the others are still read. */
 export class Walk {
   readonly unread: string[] = [];
@@ -76,11 +79,12 @@ export class Walk {
   }
 
   /** Throws where not one file could be read. */
-  async run(granted: GrantedFile | SourceFile): Promise<this> {
-    const files = 'open' in granted ? [granted] : await filesWithin(granted);
+  async run(granted: GrantedFile | SourceFile | ZipPart): Promise<this> {
+    const inZip = 'files' in granted;
+    const files = inZip ? await granted.files() : 'open' in granted ? [granted] : await filesWithin(granted);
     if (files.every(({ size }) => size === 0)) throw new UserError(`${granted.name} is empty.`);
     this.#report = (fraction) => this.#reading.progress(`Reading ${granted.name}`, fraction);
-    await this.#readAll(files, 0, 0, 1);
+    await this.#readAll(files, inZip ? 1 : 0, 0, 1);
     if (this.understood > 0) return this;
     if (this.failed[0]) throw new UserError(this.failed[0].reason);
 

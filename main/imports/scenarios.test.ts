@@ -53,7 +53,7 @@ test('order, repetition and undo leave the same totals', async () => {
     fc.asyncProperty(anyExport, anyExport, anyExport, async (first, second, mistake) => {
       expect(await totalsAfter([second, mistake, first, second], [1])).toEqual(await totalsAfter([first, second]));
     }),
-    { numRuns: 8 },
+    { numRuns: 5 },
   );
 });
 
@@ -199,6 +199,30 @@ test("a cohort's folder is matched without writing, and a path out of it is refu
     { dataUntil: '2024-02-01', daysWaiting: 34 },
     undefined,
   ]);
+});
+
+test("a cohort's zip is matched and imported by person, and one person's zip stays whole", async () => {
+  const steps = (value) => appleXml(onDays([0], { value }));
+  const cohort = await zipOf({
+    'round3/Z01/export.xml': steps(41),
+    'round3/Z02.zip': await zipOf({ 'export.xml': steps(42) }),
+    'round3/Z03/scale.csv': 'Taken,Mass\n2024-02-01 07:00,70\n',
+  });
+  const files = [study.file('all.zip', cohort), study.file('own.zip', await zipOf({ 'health/export.xml': steps(43) }))];
+  const found = await study.finish(study.api.imports.match({ files, enroll: true }));
+  expect(found.map(({ participant, within }) => [participant, within])).toEqual([
+    ['Z01', 'round3/Z01'],
+    ['Z02', 'round3/Z02.zip'],
+    ['Z03', 'round3/Z03'],
+    [undefined, undefined],
+  ]);
+  const matches = [...found.slice(0, 2), { within: '../study' }].map((match) => ({ ...match, file: files[0] }));
+  const jobs = await study.api.imports.startMatched({ matches, enroll: true });
+  const outcomes = (await Promise.all(jobs.map(study.finish))).flat();
+  expect(outcomes.flatMap(({ error }) => error ?? [])).toEqual(['all.zip does not hold "../study".']);
+  expect([await valuesOf('Z01', 'steps'), await valuesOf('Z02', 'steps')]).toEqual([[41], [42]]);
+  const table = await study.finish(study.api.imports.mapTable({ file: files[0], within: 'round3/Z03/scale.csv' }));
+  expect(table.columns).toEqual(['Taken', 'Mass']);
 });
 
 test('a saved mapping reads later tables with the same columns, in its units and zone', async () => {

@@ -10,9 +10,11 @@ const anySample = fc
     hour: fc.nat(4),
     hours: fc.constantFrom(0, 1, 3, 24),
     value: fc.integer({ min: 0, max: 4 }),
+    label: fc.constantFrom(undefined, 'egg'),
   })
-  .map(({ source, hour, hours, value }) => ({
+  .map(({ source, hour, hours, value, label }) => ({
     source,
+    label,
     start: hour * HOUR,
     end: (hour + hours) * HOUR,
     values: [value],
@@ -36,6 +38,15 @@ test.for(['steps', 'food', 'workout', 'sleep', 'heart_rate'])(
     );
   },
 );
+
+test('a serving that was edited between two exports counts once', () => {
+  const serving = (label, kcal) => ({ source: 'App (servings)', start: HOUR, end: HOUR, values: [kcal], label });
+  const [early, late] = [
+    [serving('Egg', 70), serving('Tea', 5)],
+    [serving('Egg', 140), serving('Toast', 90)],
+  ];
+  expect([totalOf('food', [early, late]), totalOf('food', [late, early])]).toEqual([235, 235]);
+});
 
 test("a day's total adds only what finer records leave unexplained", () => {
   const walk = { source: 'Watch', start: HOUR, end: 2 * HOUR, values: [3000] };

@@ -116,12 +116,29 @@ function mergeAmounts(sorted: StoredSample[], dayOf: DayOf): Sample[] {
   return merged.sort(compareReadings);
 }
 
+/** A food whose amount was edited between two exports is one serving, so the file with most of it at that meal stands. */
+function withoutEdits(sorted: StoredSample[]): StoredSample[] {
+  const named = sorted.filter(({ label }) => label !== undefined);
+  const spelled = (samples: Sample[]) => samples.map(({ end, values }) => `${end} ${values.join()}`).join();
+  const fullestFirst = (a: Sample[], b: Sample[]) =>
+    b.length - a.length || amountOf(b) - amountOf(a) || compareText(spelled(a), spelled(b));
+  const superseded = new Set(
+    groups(named, ({ source, start, values, label }) => `${start} ${values[1]} ${source}\n${label}`).flatMap(
+      (ofFood) => {
+        const [fullest, ...others] = byFile(ofFood).sort(fullestFirst);
+        return others.filter((other) => fullestFirst(fullest!, other) !== 0).flat();
+      },
+    ),
+  );
+  return sorted.filter((sample) => !superseded.has(sample));
+}
+
 function mergeItems(sorted: StoredSample[], dayOf: DayOf): Sample[] {
   // A meal's total grows as food is added to it, so the file with the fullest day stands.
   const chosen = chooseAccounts(sorted, dayOf, ([best]) =>
     parseSource(best![0]!.source).account === 'meal totals' ? largest(byFile(best!), amountOf) : best!,
   );
-  return runsOf(chosen, sameReading).flatMap((run) => largest(byFile(run), ({ length }) => length));
+  return runsOf(withoutEdits(chosen), sameReading).flatMap((run) => largest(byFile(run), ({ length }) => length));
 }
 
 function mergeSessions(sorted: StoredSample[]): Sample[] {

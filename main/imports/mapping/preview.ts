@@ -3,9 +3,8 @@ import { MAPPED_FIELDS, unitsOf, type MappedField, type Mapping } from '../../co
 import { MEASURES } from '../../common/measures.ts';
 import { LocalTime } from '../../common/time.ts';
 import { keyFrom, quoted } from '../../common/words.ts';
-import { defineJob } from '../../jobs/job.ts';
+import { defineJob, type JobEnvironment } from '../../jobs/job.ts';
 import type { Actor } from '../../rpc/actor.ts';
-import type { GrantedFile } from '../../rpc/files.ts';
 import { audit } from '../../study/audit.ts';
 import { currentProtocol } from '../../study/protocols.ts';
 import { impossibleValue } from '../possible.ts';
@@ -13,6 +12,7 @@ import { describeHead, type Sink } from '../reader.ts';
 import { diskFile, headOf, type SourceFile } from '../source-files.ts';
 import { columnKey, matchColumns, PARTICIPANT_COLUMN, TIME_COLUMN } from '../tables/columns.ts';
 import { openTable } from '../tables/table.ts';
+import { withZipFolders, type Part } from '../zip-folders.ts';
 import { mappedTable, signatureOf, type SavedMapping } from './reader.ts';
 import { savedMappings, saveMapping } from './saved.ts';
 
@@ -86,47 +86,54 @@ async function firstRecords(file: SourceFile, saved: SavedMapping, local: LocalT
   return { records: records.slice(0, RECORDS_SHOWN), problems: problems.slice(0, 3) };
 }
 
-type Request = { file: GrantedFile; mapping?: Mapping; saveAs?: string; actor: Actor };
+type Request = { file: Part; mapping?: Mapping; saveAs?: string; actor: Actor };
+
+async function mapTable(
+  file: SourceFile & { isFolder?: boolean },
+  { mapping, saveAs, actor }: Request,
+  { store, now, progress }: JobEnvironment,
+) {
+  const wanted = new Set(
+    [mapping?.time ?? [], mapping?.values.map(({ column }) => column) ?? []].flat().map(columnKey),
+  );
+  const table = file.isFolder
+    ? undefined
+    : await openTable(file, (cells) => cells.filter((cell) => wanted.has(columnKey(cell))).length);
+  if (!table) throw new UserError(`${file.name} is not a table. Choose one CSV, TSV or xlsx file.`);
+  const signature = signatureOf(table.header);
+  const others = savedMappings(store);
+  const saved = others.find((candidate) => candidate.signature === signature);
+  const shape = { columns: table.header, firstRows: table.firstRows.slice(0, 3), savedAs: saved?.name };
+  if (!mapping) return { ...shape, mapping: saved?.mapping ?? suggestMapping(table.header), records: [], problems: [] };
+
+  const { participant, time, clock, end, values } = mapping;
+  const keys = table.header.map(columnKey);
+  const missing = [participant, time, clock, end, ...values.map(({ column }) => column)].find(
+    (column) => column && !keys.includes(columnKey(column)),
+  );
+  if (missing) throw new UserError(`${file.name} has no column ${quoted(missing)}.`);
+  const draft = { signature, name: saveAs ?? 'Preview', mapping };
+  const preview = await firstRecords(file, draft, new LocalTime(currentProtocol(store).timezone), () =>
+    progress('Reading the first rows'),
+  );
+  if (saveAs !== undefined) {
+    if (preview.records.length === 0)
+      throw new UserError(`This mapping gives no records. ${preview.problems[0] ?? ''}`);
+    if (others.some((other) => other.name === saveAs && other !== saved))
+      throw new UserError(`Another mapping is already called ${quoted(saveAs)}.`);
+    store.write(() => {
+      saveMapping(store, draft);
+      audit({ store, actor, now }, 'import.mapping-saved', undefined, {});
+    });
+  }
+  return { ...shape, savedAs: saveAs ?? saved?.name, mapping, ...preview };
+}
 
 /** Shows a table's columns, and the first records that a mapping gives. With `saveAs`, it keeps the mapping. */
-export const mappingJob = defineJob(
-  'imports.mapping',
-  async ({ file: granted, mapping, saveAs, actor }: Request, { store, now, progress }) => {
-    const file = await diskFile(granted);
-    const wanted = new Set(
-      [mapping?.time ?? [], mapping?.values.map(({ column }) => column) ?? []].flat().map(columnKey),
-    );
-    const table = file.isFolder
-      ? undefined
-      : await openTable(file, (cells) => cells.filter((cell) => wanted.has(columnKey(cell))).length);
-    if (!table) throw new UserError(`${file.name} is not a table. Choose one CSV, TSV or xlsx file.`);
-    const signature = signatureOf(table.header);
-    const others = savedMappings(store);
-    const saved = others.find((candidate) => candidate.signature === signature);
-    const shape = { columns: table.header, firstRows: table.firstRows.slice(0, 3), savedAs: saved?.name };
-    if (!mapping)
-      return { ...shape, mapping: saved?.mapping ?? suggestMapping(table.header), records: [], problems: [] };
-
-    const { participant, time, clock, end, values } = mapping;
-    const keys = table.header.map(columnKey);
-    const missing = [participant, time, clock, end, ...values.map(({ column }) => column)].find(
-      (column) => column && !keys.includes(columnKey(column)),
-    );
-    if (missing) throw new UserError(`${file.name} has no column ${quoted(missing)}.`);
-    const draft = { signature, name: saveAs ?? 'Preview', mapping };
-    const preview = await firstRecords(file, draft, new LocalTime(currentProtocol(store).timezone), () =>
-      progress('Reading the first rows'),
-    );
-    if (saveAs !== undefined) {
-      if (preview.records.length === 0)
-        throw new UserError(`This mapping gives no records. ${preview.problems[0] ?? ''}`);
-      if (others.some((other) => other.name === saveAs && other !== saved))
-        throw new UserError(`Another mapping is already called ${quoted(saveAs)}.`);
-      store.write(() => {
-        saveMapping(store, draft);
-        audit({ store, actor, now }, 'import.mapping-saved', undefined, {});
-      });
-    }
-    return { ...shape, savedAs: saveAs ?? saved?.name, mapping, ...preview };
-  },
+export const mappingJob = defineJob('imports.mapping', (request: Request, environment) =>
+  withZipFolders(async (zips) => {
+    const { file: part } = request;
+    const file = part.inside === undefined ? await diskFile(part) : (await zips.itemAt(part)).files[0]!;
+    return mapTable(file, request, environment);
+  }),
 );

@@ -1,9 +1,9 @@
 import type { Attributes } from 'saxen';
 import { MEALS, type Measure, type Sample } from '../../common/measures.ts';
-import { HOUR, MINUTE } from '../../common/time.ts';
 import { GRAMS, KCAL, KILOGRAMS, METRES, MINUTES, type Units } from '../../common/units.ts';
 import { mealFrom } from '../../observations/samples.ts';
 import type { Reader, Sink } from '../reader.ts';
+import { instantOf } from './apple-time.ts';
 import { fix, numberFrom, UNUSED_KIND, workout } from './records.ts';
 import { readXml, textOf, type XmlHandlers } from './xml.ts';
 
@@ -44,31 +44,23 @@ const SLEEP_STAGES = new Map(
   }).map(([value, stage]) => [`HKCategoryValueSleepAnalysis${value}`, stage]),
 );
 
-const COMPACT_DATE = /^(\d{4})-?(\d\d)-?(\d\d)[ T]?(\d\d):?(\d\d):?(\d\d) ?([+-]\d\d):?(\d\d)$/;
-const ZERO = '0'.charCodeAt(0);
+/**
+ * A record as iOS lays it out. Taking its values by pattern is several times as fast as having the parser
+ * list them, which it still does for any other layout.
+ */
+const USUAL_RECORD =
+  /<Record type="([^"]*)" sourceName="([^"]*)"(?: sourceVersion="[^"]*")?(?: device="([^"]*)")?(?: unit="([^"]*)")?(?: creationDate="[^"]*")? startDate="([^"]*)" endDate="([^"]*)" value="([^"]*)"\/?>/y;
 
-function twoDigits(text: string, at: number): number {
-  const [tens, ones] = [text.charCodeAt(at) - ZERO, text.charCodeAt(at + 1) - ZERO];
-  return tens >>> 0 < 10 && ones >>> 0 < 10 ? tens * 10 + ones : NaN;
-}
-
-/** Reads `2017-10-09 17:00:00 +0200` by position, for speed. The offset is the phone's at export, so only the instant is meaningful. */
-function instantOf(written = ''): number {
-  const text =
-    written.length === 25 && written[19] === ' ' ? written : written.replace(COMPACT_DATE, '$1-$2-$3 $4:$5:$6 $7$8');
-  const offset = (text[20] === '-' ? -1 : 1) * (twoDigits(text, 21) * HOUR + twoDigits(text, 23) * MINUTE);
-  const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
-  return (
-    Date.UTC(
-      year,
-      twoDigits(text, 5) - 1,
-      twoDigits(text, 8),
-      twoDigits(text, 11),
-      twoDigits(text, 14),
-      twoDigits(text, 17),
-    ) - offset
-  );
-}
+const usualAttributes = (found: RegExpExecArray | null): Attributes | null =>
+  found && {
+    type: found[1],
+    sourceName: found[2],
+    device: found[3],
+    unit: found[4],
+    startDate: found[5],
+    endDate: found[6],
+    value: found[7],
+  };
 
 const converted = (value: string | undefined, unit: string | undefined, units: Units) =>
   numberFrom(value) * (units[unit ?? ''] ?? NaN);
@@ -174,8 +166,8 @@ function healthData(sink: Sink): XmlHandlers & { finish(): void } {
 
   let activityDepth = 0;
   return {
-    open(name, attributes) {
-      if (name === 'Record') record(attributes());
+    open(name, attributes, tag) {
+      if (name === 'Record') record(usualAttributes(tag.match(USUAL_RECORD)) ?? attributes());
       else if (name === 'MetadataEntry' && (food || correlation)) metadata(attributes());
       else if (name === 'Location') routePoint(attributes());
       else if (name === 'Correlation') correlation = {};

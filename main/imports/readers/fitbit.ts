@@ -21,7 +21,13 @@ type Exercise = {
   distance?: number;
   distanceUnit?: string;
 };
-type Sleep = { startTime?: string; endTime?: string; dateOfSleep?: string; minutesAsleep?: number };
+type Sleep = {
+  startTime?: string;
+  endTime?: string;
+  dateOfSleep?: string;
+  minutesAsleep?: number;
+  levels?: { data?: { dateTime?: string; level?: string; seconds?: number }[] };
+};
 type FoodLog = {
   logDate?: string;
   loggedFood?: { name?: string; calories?: number; mealTypeId?: number };
@@ -118,24 +124,36 @@ function readExercise(
   );
 }
 
-function readSleep(person: PersonSink, { startTime, endTime, dateOfSleep = '', minutesAsleep }: Sleep) {
-  const [start, end] = [startTime, endTime].map((time) => localInstant(person, Date.parse(`${time}Z`))) as [
-    number,
-    number,
-  ];
-  // Fitbit dates sleep by waking. Where a day that starts at 18:00 would disagree, as for an evening nap, its date stands.
+/** A log of the `classic` type has other names for its levels, and counts restless minutes as awake. */
+const SLEEP_STAGES: Record<string, string> = {
+  wake: 'awake',
+  restless: 'awake',
+  awake: 'awake',
+  light: 'light',
+  deep: 'deep',
+  rem: 'rem',
+  asleep: 'asleep',
+};
+
+/** The night's own total is what counts. Its stages are kept beside it. */
+function readSleep(person: PersonSink, { startTime, endTime, dateOfSleep = '', minutesAsleep, levels }: Sleep) {
+  const instantOf = (time?: string) => localInstant(person, Date.parse(`${time}Z`));
   const wakingDay = dayFromIso(dateOfSleep);
-  const agrees = Number.isNaN(wakingDay + start) || person.local.dayOf(start + 6 * HOUR) === wakingDay;
-  const offset = agrees ? undefined : wakingDay * DAY + 12 * HOUR - start;
-  person.sample({
-    measure: 'sleep',
-    source: APP,
-    start,
-    end,
-    offset,
-    values: [numberFrom(minutesAsleep)],
-    label: 'asleep',
-  });
+  function add(start: number, end: number, values: number[], label: string) {
+    // Fitbit dates sleep by waking. Where a day that starts at 18:00 would disagree, as for an evening nap, its date stands.
+    const agrees =
+      Number.isNaN(wakingDay + start) || Math.floor((person.local.wallTime(start) + 6 * HOUR) / DAY) === wakingDay;
+    const offset = agrees ? undefined : wakingDay * DAY + 12 * HOUR - start;
+    person.sample({ measure: 'sleep', source: APP, start, end, offset, values, label });
+  }
+  const [start, end] = [instantOf(startTime), instantOf(endTime)];
+  add(start, end, [numberFrom(minutesAsleep)], 'asleep');
+  if (Number.isNaN(wakingDay + numberFrom(minutesAsleep))) return;
+  for (const { dateTime, level = '', seconds = NaN } of levels?.data ?? []) {
+    const at = instantOf(dateTime);
+    const [from, to, stage] = [Math.max(start, at), Math.min(end, at + seconds * 1000), SLEEP_STAGES[level]];
+    if (stage && to > from) add(from, to, [], stage);
+  }
 }
 
 const MEAL_TYPES: Record<number, Meal> = {

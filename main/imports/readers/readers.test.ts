@@ -8,6 +8,7 @@ import { isoDate, LocalTime } from '../../common/time.ts';
 import { dailyValues, FIGURE_RULES } from '../../observations/figures.ts';
 import { mergeSamples } from '../../observations/merge.ts';
 import { readInto, Walk } from '../read.ts';
+import { appleHealth } from './apple-health.ts';
 import { READERS } from './index.ts';
 import { readJsonItems } from './json.ts';
 import { readXml } from './xml.ts';
@@ -104,6 +105,29 @@ test('Apple Health: compact dates, odd attribute names and control characters', 
   ]);
 });
 
+test('Apple Health: comments, other layouts and a 12-hour clock do not shift values between records', async () => {
+  const steps = (value, clock = `0${value}:00`) => appleRecord({ value, start: at(clock) });
+  const xml = appleXml([
+    steps(1),
+    steps(2).replace('/>', '><MetadataEntry key="a" value="b"/></Record>'),
+    steps(3).replace('unit="count"', " unit='count'"),
+    steps(4),
+    `<!-- ${steps(9)} -->`,
+    steps(5),
+    steps(6).replaceAll('06:00:00', '6:00:00\u202fPM'),
+  ]);
+  for (const size of [7, 60, 450, 700, 1100, 5000]) {
+    const [file, found] = [inChunks(xml, size), []];
+    const sink = {
+      person: () => ({ sample: ({ start, values }) => found.push([new Date(start).getUTCHours(), ...values]) }),
+    };
+    await (
+      await appleHealth.recognise(file, { text: xml })
+    )(sink, { progress() {} });
+    expect(found.join(' ')).toBe('1,1 2,2 3,3 4,4 5,5 18,6');
+  }
+});
+
 test('Google Timeline: wrapped coordinates, milliseconds, and paths from an iPhone', async () => {
   const { merged } = await read({
     'Standortverlauf.json': {
@@ -158,6 +182,20 @@ test('Fitbit: copies count once, and a midnight stamp is a date', async () => {
       startTime: '2024-03-01T23:00:00.000',
       endTime: '2024-03-02T07:00:00.000',
       minutesAsleep: 400,
+      levels: {
+        data: [
+          { dateTime: '2024-03-01T23:00:00.000', level: 'wake', seconds: 600 },
+          { dateTime: '2024-03-01T23:10:00.000', level: 'deep', seconds: 28_230 },
+        ],
+      },
+    },
+    {
+      logId: 3,
+      dateOfSleep: '2024-03-02',
+      startTime: '2024-03-02T17:30:00.000',
+      endTime: '2024-03-02T19:00:00.000',
+      minutesAsleep: 60,
+      levels: { data: [{ dateTime: '2024-03-02T18:10:00.000', level: 'asleep', seconds: 3000 }] },
     },
   ];
   const daily = (value) => [{ dateTime: '03/01/24 00:00:00', value }];
@@ -181,7 +219,8 @@ test('Fitbit: copies count once, and a midnight stamp is a date', async () => {
     'America/New_York',
   );
   expect(found.daily('steps')).toEqual({ '2024-03-01': 30, '2024-03-05': 5 });
-  expect(found.daily('sleep')).toEqual({ '2024-03-02': 400 });
+  expect(found.daily('sleep')).toEqual({ '2024-03-02': 460 });
+  expect(found.merged('sleep').map(({ label }) => label)).toEqual(['awake', 'asleep', 'deep', 'asleep', 'asleep']);
   expect(found.daily('active_minutes')).toEqual({ '2024-03-01': 20 });
   expect(found.daily('resting_heart_rate')).toEqual({ '2024-03-01': 61 });
   expect(found.merged('food')[0].values.slice(0, 2)).toEqual([5, 4]);

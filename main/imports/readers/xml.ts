@@ -4,7 +4,7 @@ import { damagedFile, type SourceFile } from '../source-files.ts';
 
 export type XmlHandlers = {
   /** Attribute values are raw bytes, one to a character. Pass free text through `textOf`. */
-  open(name: string, attributes: () => Attributes): void;
+  open(name: string, attributes: () => Attributes, tag: Pick<TagCursor, 'match'>): void;
   close(name: string): void;
   text?(text: string): void;
 };
@@ -13,15 +13,23 @@ const MAX_PROLOGUE_LENGTH = 1024 * 1024;
 const MAX_TAG_LENGTH = 8 * 1024 * 1024;
 const MAX_DEPTH = 100;
 const TAG_START = '<'.charCodeAt(0);
+const SPACE = ' '.charCodeAt(0);
 
 /** Only the little text that is kept is decoded as UTF-8, which is faster and lets go of the chunk around it. */
 export const textOf = (raw: string): string => decode(Buffer.from(raw, 'latin1').toString());
+
+/** The parser copies a whole chunk to join it to blanks that the one before left over. */
+function beforeBlanks(chunk: Buffer, at: number): number {
+  while (at > 0 && chunk[at - 1]! <= SPACE) at--;
+  return at;
+}
 
 /** Cut before a tag, because the parser misreads a `>` inside an attribute that a chunk leaves open. */
 async function* wholeTags(file: SourceFile): AsyncGenerator<string> {
   let rest = '';
   for await (const chunk of (await file.open()) as AsyncIterable<Buffer>) {
-    const [first, last] = [chunk.indexOf(TAG_START), chunk.lastIndexOf(TAG_START)];
+    const first = beforeBlanks(chunk, chunk.indexOf(TAG_START));
+    const last = beforeBlanks(chunk, chunk.lastIndexOf(TAG_START));
     if (first !== -1) {
       yield rest + chunk.toString('latin1', 0, first);
       yield chunk.toString('latin1', first, last);
@@ -33,6 +41,31 @@ async function* wholeTags(file: SourceFile): AsyncGenerator<string> {
   yield rest;
 }
 
+/** Follows the parser through a chunk, because it does not hand over a tag's own text. */
+class TagCursor {
+  #text = '';
+  #at = -1;
+
+  enter(text: string): void {
+    [this.#text, this.#at] = [text, -1];
+  }
+
+  /** Gives up on the rest of the chunk, where a `<` may no longer be the start of a tag. */
+  readonly leave = (): void => this.enter('');
+
+  /** `offset` is where the name stands in the tag. */
+  advance(name: string, offset: number): void {
+    this.#at = this.#text.indexOf('<', this.#at + 1);
+    if (this.#text.charCodeAt(this.#at + offset) !== name.charCodeAt(0)) this.leave();
+  }
+
+  /** Applies a sticky pattern at the current tag. With no match, ask for the attributes. */
+  match(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.#at;
+    return pattern.exec(this.#text);
+  }
+}
+
 /** Streams the document from its root element on. What comes before is skipped: Apple's DTD is often invalid. */
 export async function readXml(
   file: SourceFile,
@@ -41,25 +74,30 @@ export async function readXml(
   progress: () => void,
 ): Promise<void> {
   let [depth, opened] = [0, false];
+  const cursor = new TagCursor();
   const parser = new Parser()
     .on('openTag', (name, attributes) => {
       if (++depth > MAX_DEPTH)
         throw new UserError(`${file.name} is nested deeper than the limit of ${MAX_DEPTH} levels.`);
-      handlers.open(name, attributes);
+      cursor.advance(name, 1);
+      handlers.open(name, attributes, cursor);
     })
-    .on('closeTag', (name) => {
+    .on('closeTag', (name, _, closesItself) => {
       depth--;
+      if (!closesItself) cursor.advance(name, 2);
       handlers.close(name);
     })
     .on('error', (error) => {
       throw damagedFile(file.name, error.message);
     });
+  for (const event of ['comment', 'cdata', 'question', 'attention'] as const) parser.on(event, cursor.leave);
   if (handlers.text) parser.on('text', (text) => handlers.text!(text));
 
   let prologue = '';
   for await (const text of wholeTags(file)) {
     progress();
     if (opened) {
+      cursor.enter(text);
       parser.write(text);
       continue;
     }
