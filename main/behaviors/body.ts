@@ -6,6 +6,8 @@ import { currentProtocol } from '../study/protocols.ts';
 
 const KILOGRAMS: Record<string, number> = { kg: 1, lb: 0.4536, lbs: 0.4536 };
 const METRES: Record<string, number> = { cm: 0.01, m: 1, in: 0.0254 };
+/** A lower height is more likely inches typed as centimetres, which would make a thin person look heavy. */
+const LEAST_METRES = 1.2;
 
 /** An attribute with no unit, or one that is not known here, counts as missing. */
 function measurement(store: Store, person: Person, name: string, units: Record<string, number>): number | null {
@@ -32,6 +34,6 @@ export function weightOf(store: Store, person: Person, day: Day): number | null 
 /** Where a weighing and the enrolment weight disagree, the lower one counts, since this guards advice to eat less. */
 export function lowestBmiOf(store: Store, person: Person, day: Day): number | null {
   const [kg, metres] = [weightOf(store, person, day), measurement(store, person, 'height', METRES)];
-  if (kg === null || metres === null) return null;
+  if (kg === null || metres === null || metres < LEAST_METRES) return null;
   return Math.min(kg, measurement(store, person, 'weight', KILOGRAMS) ?? kg) / metres ** 2;
 }

@@ -55,8 +55,6 @@ export function exerciseDrafts(bouts: Bout[], kg: number | null, endsOf: (route:
   });
 }
 
-/** Long hours in one place outside these are taken to be sleep. */
-const WAKING_MINUTES = { from: 9 * 60, to: 21 * 60 };
 /** Drawing on a single long stay would make a habit of a visit to the cinema. */
 const LEAST_LONG_SITS = 2;
 
@@ -79,8 +77,8 @@ export function breakDrafts(
       const found = [];
       for (let day = local.dayOf(spell.start); day <= local.dayOf(spell.end); day++) {
         const awake = {
-          start: Math.max(spell.start, local.instantOf(day, WAKING_MINUTES.from)),
-          end: Math.min(spell.end, local.instantOf(day, WAKING_MINUTES.to)),
+          start: Math.max(spell.start, local.instantOf(day, settings.wakingFromHour * 60)),
+          end: Math.min(spell.end, local.instantOf(day, settings.wakingToHour * 60)),
         };
         const stay =
           minutesOf(awake) >= longSitMinutes &&

@@ -2,12 +2,9 @@ import { median } from 'simple-statistics';
 import { kcalOfAll, occasionsOf, type Eaten } from '../behaviors/foods/eaten.ts';
 import { groupSimilar } from '../behaviors/foods/similar.ts';
 import { readingOf } from '../behaviors/foods/table.ts';
+import type { SuggestionSettings } from '../common/protocol/suggestions.ts';
 import { meanOfKnown, type ArmDraft } from './arms.ts';
 
-/** Below these, it is a drink or a garnish and would be no meal or snack at all. */
-const LEAST_KCAL = { meal: 200, snack: 25 };
-/** A food is heavy from this many times the person's usual. */
-const HEAVY = 1.2;
 /** Keeping a food that is just as light as usual is still worth this share of it. */
 const KEEPING_SHARE = 0.1;
 const FULL_STRAIN_KCAL = 600;
@@ -19,12 +16,12 @@ const TREATS = /\b(crisps|chips|fries|cookies?|biscuits?|cakes?|do(ugh)?nuts?|so
 type Dish = { day: number; meal: string; name: string; everything: string; kcal: number };
 
 /** Diaries list a meal as its ingredients. It goes by the name of the largest, with the energy of them all. */
-function dishesOf(eaten: Eaten[], pool: 'meal' | 'snack'): Dish[] {
+function dishesOf(eaten: Eaten[], pool: 'meal' | 'snack', leastKcal: number): Dish[] {
   const occasions = pool === 'meal' ? occasionsOf(eaten) : eaten.map((food) => [food]);
   return occasions.flatMap((foods) => {
     const kcal = kcalOfAll(foods);
     const named = foods.filter(({ name }) => name).sort((a, b) => b.kcal! - a.kcal!);
-    if (kcal === null || kcal < LEAST_KCAL[pool] || named.length === 0) return [];
+    if (kcal === null || kcal < leastKcal || named.length === 0) return [];
     const { day, meal, name } = named[0]!;
     return [{ day, meal, kcal, name: name!, everything: named.map((food) => food.name).join('; ') }];
   });
@@ -35,8 +32,8 @@ const spoken = (name: string) =>
   name.replace(/\s+/g, ' ').split(', ').slice(0, 2).join(', ').slice(0, 60).toLowerCase();
 
 /** Foods no heavier than the person's usual, to keep, and to have in place of a heavy one eaten at the same meal. */
-export function foodDrafts(eaten: Eaten[], pool: 'meal' | 'snack'): ArmDraft[] {
-  const dishes = dishesOf(eaten, pool);
+export function foodDrafts(eaten: Eaten[], pool: 'meal' | 'snack', settings: SuggestionSettings): ArmDraft[] {
+  const dishes = dishesOf(eaten, pool, pool === 'meal' ? settings.leastMealKcal : settings.leastSnackKcal);
   if (dishes.length === 0) return [];
   const usual = median(dishes.map(({ kcal }) => kcal));
   const foods = groupSimilar(dishes, ({ name }) => name)
@@ -51,7 +48,7 @@ export function foodDrafts(eaten: Eaten[], pool: 'meal' | 'snack'): ArmDraft[] {
       meals: new Set(items.map(({ meal }) => meal)),
     }));
   const heavy = foods
-    .filter(({ kcal }) => kcal >= usual * HEAVY)
+    .filter(({ kcal }) => kcal >= usual * settings.heavyRatio)
     .sort((a, b) => b.days.length * b.kcal - a.days.length * a.kcal);
 
   return foods

@@ -65,6 +65,7 @@ export function historyOf(store: Store, person: Person, now: Instant): Record<Po
       foodDrafts(
         eaten.filter((food) => food.pool === name),
         name,
+        settings,
       ),
       eaten,
     );

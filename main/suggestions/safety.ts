@@ -93,12 +93,18 @@ export function breachOf(
 }
 
 const EATING_LESS =
-  /\b(k?cal(orie)?s?|less|fewer|lighter|smaller|skip\w*|cut (down|back|out)|diet\w*|lose|losing|fasting|instead|swap\w*)\b/i;
+  /\b(k?cal(orie)?s?|less|fewer|lighter|smaller|skip\w*|cut (down|back|out)|diet\w*|lose|losing|fasting|instead|swap\w*|reduc\w*|limit\w*|avoid\w*|halve|half|resist|slim\w*|weight|(don['’]?t|not|stop|no more) (eat|snack|hav)\w*|no (more|seconds|snack\w*|dessert))\b/i;
+const LOSING_WEIGHT =
+  /\b((lose|losing|shed|drop)( \w+){0,2} (weight|pounds|kilos|kg|fat)|weight.loss|slim\w*|burn (it |that )?(off|fat))\b/i;
 
 /** A coach's own words can only be checked for the plain signs. */
 export function breachByText(safety: Safety, pool: Pool, text: string): string | undefined {
-  const aboutFood = pool !== 'activity' || readingOf(text).foods.length > 0 || /\b(eat\w*|calories?)\b/i.test(text);
+  const aboutFood =
+    pool !== 'activity' ||
+    readingOf(text).foods.length > 0 ||
+    /\b(eat\w*|k?cal(orie)?s?|food|meals?|snack\w*|portions?|breakfast|lunch|dinner|dessert)\b/i.test(text);
   if (aboutFood && safety.noFoodAdvice) return 'They get no food advice';
-  if (aboutFood && safety.whyNotLess && EATING_LESS.test(text)) return safety.whyNotLess;
+  if (safety.whyNotLess && (LOSING_WEIGHT.test(text) || (aboutFood && EATING_LESS.test(text))))
+    return safety.whyNotLess;
   return mayContain(text, safety.avoid) ? 'It may hold something that they avoid' : undefined;
 }

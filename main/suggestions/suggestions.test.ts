@@ -6,7 +6,7 @@ import { personByCode } from '../study/people.ts';
 import { drawForDay } from './draw.ts';
 import { historyOf } from './history.ts';
 import { offeredSuggestions, recordRemoval } from './responses.ts';
-import { mayContain } from './safety.ts';
+import { mayContain, safetyOf } from './safety.ts';
 
 const FIRST = Date.parse('2024-02-21');
 const NOW = Date.parse('2024-03-06T06:00:00Z');
@@ -62,9 +62,13 @@ test('nobody whose BMI is low or unknown is told to eat less', async () => {
   expect((await armsOf('unweighed')).join()).toMatch(/^(?!.*swap).*keep/);
   expect((await armsOf('thin')).join()).not.toMatch(/swap|keep/);
   const meal = (await today('thin')).find(({ pool }) => pool === 'meal');
-  await expect(study.api.suggestions.edit({ id: meal.id, text: 'Try to eat less today.' })).rejects.toThrow(
-    /BMI is low/,
-  );
+  for (const text of ['Try to eat less today.', 'Reduce your portions.', "Don't eat after six."])
+    await expect(study.api.suggestions.edit({ id: meal.id, text })).rejects.toThrow(/BMI is low/);
+  const activity = (await today('thin')).find(({ pool }) => pool === 'activity');
+  for (const text of ['A walk helps you lose some weight.', 'Go for a walk and skip that snack.'])
+    await expect(study.api.suggestions.edit({ id: activity.id, text })).rejects.toThrow(/BMI is low/);
+  const inInches = { ...personByCode(study.store, 'thin'), attributes: { height: 69, weight: 50 } };
+  expect(safetyOf(study.store, inInches, Math.floor(NOW / DAY)).whyNotLess).toBe('Their BMI is unknown');
 });
 
 test('an allergy covers the foods that may hold it', () => {

@@ -10,6 +10,7 @@ import { readPhrases } from './evaluation/phrase-file.ts';
 import { builtIn, type Extractor } from './extractor.ts';
 import { modelForRun } from './model/client.ts';
 import { modelExtractor } from './model/pipeline.ts';
+import { knownNames } from './model/redact.ts';
 import { samples } from './samples.ts';
 
 /** The study's own extractor, a model given for this run, or else the built-in one. */
@@ -17,7 +18,14 @@ export type ExtractorChoice = { ofStudy?: boolean; model?: Partial<ModelSettings
 
 async function chosenExtractor({ ofStudy, model, env }: ExtractorChoice, job: JobEnvironment): Promise<Extractor> {
   if (model) return modelExtractor(await modelForRun(model, env));
-  return ofStudy ? configuredExtractor(job.store, { env, secrets: keychain, clock: () => job.now }) : builtIn;
+  if (!ofStudy) return builtIn;
+  const extractor = await configuredExtractor(job.store, { env, secrets: keychain, clock: () => job.now });
+  if (extractor === builtIn) return builtIn;
+  // A file's phrases belong to nobody, but may still name the study's people.
+  return (request) => {
+    const phrases = [request, ...request.own].map(({ phrase }) => phrase);
+    return extractor({ ...request, names: knownNames(job.store, undefined, phrases) });
+  };
 }
 
 const MOST_PHRASES = 1_000_000;

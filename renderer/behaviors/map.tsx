@@ -1,11 +1,10 @@
-import { useElementSize } from '@mantine/hooks';
 import type { api, Output } from '../app/core.ts';
 import { MODES } from './modes.ts';
 
 export type Geography = Output<typeof api.behaviors.map>;
 type Point = { lat: number; lon: number };
 
-const HEIGHT = 380;
+const [WIDTH, HEIGHT] = [480, 380];
 const MARGIN = 50;
 const METRES_PER_DEGREE = 111_195;
 const INK = 'var(--mantine-color-text)';
@@ -15,7 +14,6 @@ export const placeTitle = ({ name, label }: Geography['places'][number], index: 
 
 /** Drawn to scale from the data alone, so that no location leaves the machine. `reach` is in metres from the main place. */
 export function PlaceMap({ places, routes, reach }: Geography & { reach: number }) {
-  const { ref, width } = useElementSize();
   const origin = places[0] ?? routes[0]!.path[0]!;
   const metresFrom = ({ lat, lon }: Point): [number, number] => [
     (((lon - origin.lon + 540) % 360) - 180) * Math.cos((origin.lat * Math.PI) / 180) * METRES_PER_DEGREE,
@@ -29,16 +27,17 @@ export function PlaceMap({ places, routes, reach }: Geography & { reach: number 
     const [low, high] = [Math.min(...values), Math.max(...values)];
     return { middle: (low + high) / 2, span: Math.max(300, high - low) };
   });
-  const scale = Math.min(Math.max(1, width - 2 * MARGIN) / east!.span, (HEIGHT - 2 * MARGIN) / south!.span);
+  const scale = Math.min((WIDTH - 2 * MARGIN) / east!.span, (HEIGHT - 2 * MARGIN) / south!.span);
   const pixel = (point: Point): [number, number] => {
     const [x, y] = metresFrom(point);
-    return [width / 2 + (x - east!.middle) * scale, HEIGHT / 2 + (y - south!.middle) * scale];
+    return [WIDTH / 2 + (x - east!.middle) * scale, HEIGHT / 2 + (y - south!.middle) * scale];
   };
   const bar = 10 ** Math.floor(Math.log10(200 / scale));
 
   return (
-    <div ref={ref} style={{ background: 'var(--mantine-color-default-hover)', borderRadius: 8, minWidth: 0 }}>
+    <div style={{ background: 'var(--mantine-color-default-hover)', borderRadius: 8, minWidth: 0 }}>
       <svg
+        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
         width="100%"
         height={HEIGHT}
         role="img"

@@ -57,7 +57,12 @@ export function Policies() {
                 <XAxis dataKey="week" label={xLabel('Week')} />
                 <YAxis label={yLabel('Regret (kcal)')} />
                 <Tooltip />
-                <Legend verticalAlign="top" iconType="plainline" labelStyle={{ color: 'var(--mantine-color-text)' }} />
+                <Legend
+                  verticalAlign="top"
+                  wrapperStyle={{ paddingBottom: 12 }}
+                  iconType="plainline"
+                  labelStyle={{ color: 'var(--mantine-color-text)' }}
+                />
                 {policies.map((policy, index) => (
                   <Line
                     key={policy.key}

@@ -4,6 +4,7 @@ import { Foods } from '../behaviors/foods.tsx';
 import { Photos } from '../behaviors/photos.tsx';
 import { Page } from '../components/page.tsx';
 import { PersonPicker } from '../components/pickers.tsx';
+import { useTabInPath } from '../components/tab-in-path.ts';
 import PersonSuggestions from './person.tsx';
 import { Policies } from './policies.tsx';
 import { Queue } from './queue.tsx';
@@ -11,7 +12,7 @@ import { Wordings } from './wordings.tsx';
 
 export default function Suggestions() {
   const [participant, setParticipant] = useState<string | null>(null);
-  const [tab, setTab] = useState<string | null>('Review');
+  const tab = useTabInPath('Review');
   const panels = {
     Review: participant ? <PersonSuggestions key={participant} participant={participant} /> : <Queue />,
     Wordings: <Wordings />,
@@ -24,7 +25,7 @@ export default function Suggestions() {
       title="Suggestions"
       description="Drawn each day from what each person already does. Only approved ones go to the outbox."
       actions={
-        tab === 'Review' && (
+        tab.value === 'Review' && (
           <PersonPicker
             label={undefined}
             aria-label="Participant"
@@ -35,7 +36,7 @@ export default function Suggestions() {
         )
       }
     >
-      <Tabs value={tab} onChange={setTab} keepMounted={false}>
+      <Tabs {...tab} keepMounted={false}>
         <Tabs.List mb="md">
           {Object.keys(panels).map((name) => (
             <Tabs.Tab key={name} value={name.replace(' ', '-')}>

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { kairos, kairosJson } from '../support/cli.ts';
-import { sharedPath } from '../support/scratch.ts';
+import { projectRoot, sharedPath } from '../support/scratch.ts';
 
 const examples = sharedPath('data/phrases/examples.jsonl');
 const linesOf = (text) =>
@@ -17,7 +18,7 @@ test('extract prints every field of every phrase', async () => {
   );
 });
 
-test.for([[examples], ['--part', 'held-out']])(
+test.for([[examples], [join(projectRoot, 'test', 'data', 'new-trackers.jsonl')], ['--part', 'held-out']])(
   '%s: 90% of filled values and 58% of entries are right',
   async (source) => {
     const {

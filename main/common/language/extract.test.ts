@@ -37,6 +37,12 @@ test.each([
   ['4 out of 5', {}],
   ['900 km', {}],
   ['saw 3 herons', {}],
+  ['quarter of an hour', { duration: 15 }],
+  ['three quarters of an hour', { duration: 45 }],
+  ['an hour and a quarter', { duration: 75 }],
+  ['1 1/2 hours, 3/10', { duration: 90, effort: 3 }],
+  ['1h 20m', { duration: 80 }],
+  ["couldn't walk and wouldn't cycle", {}],
 ])('reads "%s"', (phrase, values) => {
   expect(extract(outing, phrase, { now }).values).toEqual(values);
 });
@@ -46,12 +52,39 @@ test.each([
   ['at 11pm', '2024-03-05T23:00'],
   ['last night at 1', '2024-03-06T01:00'],
   ['quarter to two', '2024-03-06T13:45'],
+  ['a quarter of an hour ago', '2024-03-06T14:45'],
+  ['20m ago', '2024-03-06T14:40'],
   ['half an hour ago', '2024-03-06T14:30'],
   ['on Monday at 6.30pm', '2024-03-04T18:30'],
   ['3 March at noon', '2024-03-03T12:00'],
   ['yesterday evening', '2024-03-05T19:00'],
 ])('"%s" is %s', (phrase, time) => {
   expect(extract(outing, `walked ${phrase}`, { now })).toMatchObject({ when: { start: Date.parse(`${time}Z`) } });
+});
+
+const wash = trackerOf([
+  { name: 'Loads', type: 'number', description: 'Number of loads' },
+  { name: 'Temperature', type: 'number', unit: '°C' },
+  { name: 'Soap', type: 'number', unit: 'litres' },
+  { name: 'Cost', type: 'number' },
+  { name: 'Started', type: 'time' },
+]);
+
+test.each([
+  ['90°', { temperature: 90 }],
+  ['104 degrees F', { temperature: 40 }],
+  ['1.45 a litre, 150 mls', { soap: 0.15 }],
+  ['paid 5 for 2 ltrs', { cost: 5, soap: 2 }],
+  ['in room 7', {}],
+  ['2 loads an hour ago', { loads: 2, started: '14:00' }],
+])('gives each number in "%s" its own field or none', (phrase, values) => {
+  expect(extract(wash, phrase, { now }).values).toEqual(values);
+});
+
+test('"m" is minutes only where it cannot be metres', () => {
+  const timed = trackerOf([{ name: 'Duration', type: 'number', unit: 'minutes' }]);
+  const read = (phrase) => extract(timed, phrase, { now }).values.duration;
+  expect(['violin 30m', 'swam 50m', '500m'].map(read)).toEqual([30, undefined, undefined]);
 });
 
 test('a later entry takes back what an earlier one taught', () => {

@@ -9,7 +9,7 @@ const GRAMMAR = new Set(
     'what when where who whom why how which and or but so if then than as because since while though although of in on at to for from with without by ' +
     'about around over under into onto out up down off after before during between through until till via per near is are was were be been being am ' +
     "do does did done have has had having will would can could should shall may might must not no nor never don't didn't wasn't isn't haven't can't " +
-    "won't couldn't very really quite pretty fairly rather too also just only still again already yet even ever now all any each every both either " +
+    "won't wouldn't couldn't very really quite pretty fairly rather too also just only still again already yet even ever now all any each every both either " +
     "more most much many few less little bit lot lots other another same such own else maybe perhaps please thanks thank hi hello hey ok okay yes yeah oh that's " +
     'today yesterday tomorrow tonight ago last next current currently mostly mainly overall total usual actually sorry x something anything nothing myself'
   ).split(' '),
@@ -28,7 +28,7 @@ export const isContent = (token: Token): boolean =>
   token.kind === 'word' && !isGrammar(token) && !FRAMING.has(token.stem);
 
 const NEGATORS =
-  /^(no|not|never|without|neither|nor|except|instead|skip(ped)?|hold|minus|missed|forgot|avoided|(did|do|does|was|is|have|has|had|could|were)n'?t)$/;
+  /^(no|not|never|without|neither|nor|except|instead|skip(ped)?|hold|minus|missed|forgot|avoided|refused|cannot|(did|do|does|was|is|are|have|has|had|could|would|were|ca|wo)n'?t)$/;
 const ENDS_NEGATION = new Set(['but', 'just', 'only', 'so', 'then', 'and', 'with', 'because', 'like', 'enjoy']);
 
 /** "no milk", "didn't have lunch", "instead of tea". */

@@ -4,7 +4,8 @@ import { EDIBLE } from './kinds.ts';
 import { isContent, isGrammar, isNegated } from './lexicon.ts';
 import type { Reading } from './reading.ts';
 import { STRENGTH, type Slot } from './schema.ts';
-import { convert, MONEY, unitOf, type Unit } from './units.ts';
+import { wordSet } from './tokens.ts';
+import { convert, MINUTES, MONEY, unitOf, type Unit } from './units.ts';
 
 type Mention = {
   value: number;
@@ -14,6 +15,8 @@ type Mention = {
   form: 'number' | 'article' | 'none' | 'multiple';
   unit?: Unit;
   isRating: boolean;
+  /** "1.45 a litre" is neither a total nor a litre. */
+  isRate?: boolean;
   top?: { value: number; index: number };
 };
 
@@ -30,6 +33,11 @@ const ITEM_COUNT = /number of|how many|\b(amount|quantity|count|cups|glasses|ser
 const LINKS =
   /^(:|=|-|is|was|of|at|a|an|about|around|level|rating|score|get|gets|got|maybe|like|only|just|to|it|today|were|\.)$/;
 
+/** A number after these says which one, not how many. */
+const NUMBERED = /^(chapter|lesson|episode|season|week|day|room|floor|bus|route|platform|gate|#)$/;
+
+const MOVING = wordSet('swim run sprint walk row climb dive jump throw');
+
 const isTop = (slot: Slot) => SCALE_TOP.test(slot.about);
 const isRated = (slot: Slot) =>
   !isTop(slot) && (slot.type === 'scale' || (!slot.measure && (slot.max ?? 10) <= 100 && RATING.test(slot.about)));
@@ -37,10 +45,11 @@ const countsItems = (slot: Slot) =>
   slot.type === 'number' && !slot.measure && !isRated(slot) && ITEM_COUNT.test(slot.about);
 
 /** "an hour and a half" */
-function addHalf(reading: Reading, mention: Mention): Mention {
+function addFraction(reading: Reading, mention: Mention): Mention {
   const { unit, last, value } = mention;
-  const hasHalf = unit && [1, 2, 3].map((step) => reading.word(last + step)).join(' ') === 'and a 0.5';
-  return hasHalf ? Object.assign(mention, { value: value + 0.5, last: last + 3 }) : mention;
+  const part = reading.tokens[last + 3]?.value ?? 1;
+  const hasPart = unit && part < 1 && `${reading.word(last + 1)} ${reading.word(last + 2)}` === 'and a';
+  return hasPart ? Object.assign(mention, { value: value + part, last: last + 3 }) : mention;
 }
 
 function numberAt(reading: Reading, first: number): Mention | undefined {
@@ -72,16 +81,27 @@ function numberAt(reading: Reading, first: number): Mention | undefined {
     form: 'number',
     isRating: false,
   };
-  // "10k" is a distance only where something asks for one.
-  if (reading.word(first + 1) === 'k' && !reading.schema.slots.some(({ measure }) => measure?.measures === 'length'))
+  // "10k" and "30m" may be thousands and minutes, unless something asks for a distance.
+  const asksDistance = reading.schema.slots.some(({ measure }) => measure?.measures === 'length');
+  if (reading.word(first + 1) === 'k' && !asksDistance)
     [mention.value, mention.last] = [mention.value * 1000, first + 1];
-  const unit = unitOf(tokens[mention.last + 1]);
+  const isMinutes =
+    reading.word(mention.last + 1) === 'm' &&
+    !asksDistance &&
+    Number.isInteger(mention.value) &&
+    mention.value < 100 &&
+    !tokens.some(({ stem }) => MOVING.has(stem));
+  const unit = isMinutes ? MINUTES : unitOf(tokens[mention.last + 1]);
   if (unitOf(tokens[first - 1]) === MONEY && tokens[first - 1]!.kind === 'mark') mention.unit = MONEY;
   else if (unit) [mention.unit, mention.last] = [unit, mention.last + 1];
 
+  const per = /^(a|per|\/)$/.test(reading.word(mention.last + 1)) && unitOf(tokens[mention.last + 2]);
+  if (per && per.measures !== 'time' && (mention.unit ?? MONEY) === MONEY)
+    return { ...mention, isRate: true, last: mention.last + 2 };
+
   // "1 hour 30 minutes", "5 ft 10 inches"
   const restAt = mention.last + (reading.word(mention.last + 1) === 'and' ? 2 : 1);
-  const restUnit = unitOf(tokens[restAt + 1]);
+  const restUnit = unit?.measures === 'time' && reading.word(restAt + 1) === 'm' ? MINUTES : unitOf(tokens[restAt + 1]);
   if (unit && restUnit?.measures === unit.measures && restUnit.size < unit.size && tokens[restAt]!.value !== undefined)
     [mention.value, mention.last] = [mention.value + (tokens[restAt]!.value * restUnit.size) / unit.size, restAt + 1];
   else if (
@@ -90,7 +110,7 @@ function numberAt(reading: Reading, first: number): Mention | undefined {
     tokens[restAt]!.start === tokens[first + 1]!.end
   )
     [mention.value, mention.last] = [Number((mention.value + tokens[restAt]!.value / 60).toFixed(2)), restAt];
-  addHalf(reading, mention);
+  addFraction(reading, mention);
   if (/^(stars?|points?)$/.test(reading.word(first + 1))) [mention.isRating, mention.last] = [true, first + 1];
   if (/^(a|an)$/.test(before) && endsClause) mention.isRating = true;
   let at = mention.last + 1;
@@ -120,7 +140,7 @@ function mentionsIn(reading: Reading): Mention[] {
         ? numberAt(reading, index)
         : /^an?$/.test(text)
           ? unit
-            ? addHalf(reading, { ...word('number', 1), unit, last: index + 1 })
+            ? addFraction(reading, { ...word('number', 1), unit, last: index + 1 })
             : word('article', 1)
           : text === 'no' || text === 'none' || (text === 'any' && isNegated(reading.tokens, index))
             ? word('none', 0)
@@ -164,6 +184,7 @@ function fit(reading: Reading, mention: Mention, slot: Slot, open: Slot[], match
   const counts = countsItems(slot) && slot === open.find(countsItems);
   const itemAfter = counts && ahead(reading, mention, isItem, 6) !== undefined;
 
+  if (mention.isRate) return /\bper\b|\//.test(`${slot.about} ${slot.unit}`) ? 11 : 0;
   if (form === 'multiple') return namedAfter ? 9 : /\b(shots?|doses?|scoops?)\b/.test(slot.about) ? 6 : 0;
   if (form === 'none')
     return slot.min !== undefined && slot.min > 0
@@ -198,7 +219,7 @@ function fit(reading: Reading, mention: Mention, slot: Slot, open: Slot[], match
       ? 8
       : unit.measures === 'time' && /duration|how long/.test(slot.about)
         ? 8
-        : /celsius|fahrenheit/.test(unit.measures) && /temp/.test(slot.about)
+        : /celsius|fahrenheit|degrees/.test(unit.measures) && /temp/.test(slot.about)
           ? 8
           : 0;
   if (reading.word(last + 1) === 'for' && [2, 3].some((step) => names(last + step))) return 9;
@@ -231,7 +252,14 @@ function fit(reading: Reading, mention: Mention, slot: Slot, open: Slot[], match
       Number(slot === reading.asked)
     );
   if (slot === reading.asked) return 4;
-  if (mention.top || isTop(slot)) return 0;
+  if (mention.top || isTop(slot) || NUMBERED.test(reading.word(first - 1))) return 0;
+  if (counts && reading.word(first - 1) === 'at') return 0;
+  if (
+    slot.measure === MONEY &&
+    /^(spent|paid|costs?)$/.test(reading.word(first - 1)) &&
+    reading.word(last + 1) === 'for'
+  )
+    return 3;
 
   const next = reading.tokens[last + 1];
   const beforeOption = matches.some((match) => match.first === last + 1);

@@ -52,7 +52,7 @@ function measureOf(field: TrackerField, about: string): Unit | undefined {
   if (/\b(money|cost|price|spent|paid)\b/.test(about) && !/\b(time|minutes|hours)\b/.test(about)) return MONEY;
   const named = about.replace(/\b(per|a|the|each|this) (day|week)\b/g, '');
   return tokenize(named)
-    .filter(({ text }) => text !== 'day' && (text.length > 1 || text === '%'))
+    .filter(({ text }) => text !== 'day' && text !== 'degree' && (text.length > 1 || text === '%'))
     .map(unitOf)
     .find(Boolean);
 }

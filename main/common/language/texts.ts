@@ -11,7 +11,7 @@ const ROLES = {
   person: /\b(who|whom|person|people|companion|recipient|contact)\b/,
   creator: /\b(artist|author|writer|director|singer)\b/,
   business: /\b(company|shop|store|merchant|vendor|retailer|brand)\b/,
-  place: /\b(where|place|location|restaurant|venue|city|destination)\b/,
+  place: /\b(where|place|location|restaurant|venue|city|destination|station|clinic|site|spot)\b/,
   category: /\bcategory\b/,
   food: /\b(food|menus?|dish|meal|eat|ate|snack|drink)\b/,
   title: /\b(title|name|book|film|movie|song|show|game)\b/,

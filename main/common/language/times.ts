@@ -25,7 +25,7 @@ const MONTHS =
 const MONTH = `(${MONTHS.join('|')})`;
 
 const pattern = (source: string) => new RegExp(`(?<= )(?:${source})(?= )`, 'g');
-const LENGTH = String.raw`(?:(an?|[\d.]+) (?:hours?|hrs?|h)( and a 0.5)?(?: (?:and )?(\d+) (?:minutes?|mins?|m))?|(an?|[\d.]+) (?:minutes?|mins?))`;
+const LENGTH = String.raw`(?:(an?|[\d.]+) (?:hours?|hrs?|h)( and a 0.5)?(?: (?:and )?(\d+) (?:minutes?|mins?|m))?|(an?|[\d.]+) (?:minutes?|mins?|m(?= ago)))`;
 const HALF = String.raw`(am|pm|(?:in the |at |this )?(?:morning|afternoon|evening|night)|tonight)`;
 const AGO = pattern(`${LENGTH} (?:ago|earlier|back)`);
 const LASTING = pattern(`(?:for )?${LENGTH}`);
@@ -164,7 +164,7 @@ export function readTimes(reading: Reading, nowWall: number): void {
   const claim = ({ first, last }: Found) => (reading.use(first, last), reading.mark('time', first, last));
 
   const [ago] = search(AGO);
-  if (ago) claim(ago);
+  if (ago) reading.use(ago.first, ago.last);
   const [vague] = search(VAGUE);
   const part = vague && (vague.groups[0] ?? vague.groups[1])!;
   const days = Array.from(search(DAYS), (found) => ({ ...found, day: dayFrom(found.groups, today) })).filter(
@@ -193,7 +193,10 @@ export function readTimes(reading: Reading, nowWall: number): void {
         );
     }
   }
-  for (const found of [...days, ...clocks, ...(vague ? [vague] : [])]) {
+  const [clockSlot, ...others] = reading.empty(({ type }) => type === 'time');
+  if (ago && clockSlot && others.length === 0 && minutesOf(ago.groups) < DAY_MINUTES)
+    reading.fill(clockSlot, iso(now - Math.round(minutesOf(ago.groups))).slice(11, 16), ago.first, ago.last);
+  for (const found of [ago, ...days, ...clocks, vague].filter((one) => one !== undefined)) {
     reading.use(found.first, found.last);
     if (!slots.some(({ key, type }) => key === 'time' && type === 'time'))
       reading.mark('time', found.first, found.last);

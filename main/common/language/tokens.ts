@@ -20,6 +20,7 @@ const IRREGULAR = new Map(
   pairs(
     'ran:run swam:swim ate:eat slept:sleep wrote:write drank:drink rode:ride felt:feel woke:wake drove:drive took:take ' +
       'spent:spend paid:pay bought:buy caught:catch taught:teach sang:sing threw:throw fed:feed feet:foot children:child ' +
+      'spoke:speak blew:blow dried:dry fried:fry cried:cry heard:hear sat:sit stood:stand built:build ' +
       'gave:give sent:send lost:lose drew:draw flew:fly ups:up tried:try tries:try satisfied:satisfaction anxiety:anxious hunger:hungry ' +
       'energetic:energy painful:pain stressful:stress difficulty:difficult rating:rate evening:evenings',
   ),
@@ -71,6 +72,7 @@ function pieces(text: string): Token[] {
   for (const { 0: raw, index: start } of text.matchAll(PIECES)) {
     const end = start + raw.length;
     if (raw === '-' && /^\p{L}-\p{L}$/u.test(text.slice(start - 1, end + 1))) continue;
+    if (/^(°|degrees?)$/i.test(raw) && /^ ?(c|f|celsius|fahrenheit)\b/i.test(text.slice(end, end + 12))) continue;
     const isWord = /^\p{L}/u.test(raw);
     const lower = raw.toLowerCase();
     const plain =
@@ -108,10 +110,32 @@ function pieces(text: string): Token[] {
   return tokens;
 }
 
+/** Before these, "3/4" is a fraction and no rating. */
+const DIVISIBLE = /^(of|an?|(h|hr|hour|cup|glass|mile|km|litre|liter|pint|tablet|pill)(e?s)?)$/;
+
+/** "3/4 hour" and "three quarters of an hour", with the index of the thing divided. */
+function readFraction(tokens: Token[], from: number): [number, number] | undefined {
+  const word = (index: number) => tokens[index]?.text ?? '';
+  const past = (index: number) => {
+    const next = index + Number(word(index) === 'of');
+    return next + Number(/^an?$/.test(word(next)));
+  };
+  const [top, bottom] = [tokens[from]?.value ?? NUMBER_WORDS.get(word(from)), tokens[from + 2]?.value];
+  if (word(from + 1) === '/' && top! < bottom! && bottom! <= 4 && DIVISIBLE.test(word(past(from + 3))))
+    return [top! / bottom!, past(from + 3)];
+  if (top! < 4 && /^quarters?$/.test(word(from + 1)) && DIVISIBLE.test(word(from + 2)))
+    return [top! / 4, past(from + 2)];
+  if (word(from) !== 'quarter') return undefined;
+  if (DIVISIBLE.test(word(from + 1))) return [0.25, past(from + 1)];
+  return word(from - 2) === 'and' && !/^(past|to)$/.test(word(from + 1)) ? [0.25, from + 1] : undefined;
+}
+
 /** The number that starts at `from`, and the index after it. */
 function readNumber(tokens: Token[], from: number): [number, number] | undefined {
   const word = (index: number) => tokens[index]?.text ?? '';
   const skip = (index: number, ...words: string[]) => index + Number(words.includes(word(index)));
+  const fraction = readFraction(tokens, from);
+  if (fraction) return fraction;
   if (word(from) === 'half' && !['past', 'to'].includes(word(from + 1))) {
     const next = skip(skip(from + 1, 'of'), 'a', 'an');
     return word(next) === 'dozen' ? [6, next + 1] : [0.5, next];
@@ -135,7 +159,8 @@ function readNumber(tokens: Token[], from: number): [number, number] | undefined
   const decimal = word(at) === 'point' ? NUMBER_WORDS.get(word(at + 1)) : undefined;
   if (decimal !== undefined && decimal < 10) return [total + group + decimal / 10, at + 2];
   if (`${word(at)} ${word(at + 1)} ${word(at + 2)}` === 'and a half') return [total + group + 0.5, at + 3];
-  return [total + group, at];
+  const [part, end] = (tokens[at]?.kind === 'number' && readFraction(tokens, at)) || [0, at];
+  return [total + group + part, end];
 }
 
 export function tokenize(text: string): Token[] {

@@ -23,12 +23,13 @@ const TABLE: Record<string, Record<string, number>> = {
     'ounce oz': 28.349523,
     stone: 6350.293,
   },
-  volume: { 'millilitre milliliter ml': 1, 'centilitre cl': 10, 'litre liter l': 1000 },
+  volume: { 'millilitre milliliter ml mls': 1, 'centilitre cl': 10, 'litre liter l ltr ltrs': 1000 },
   energy: { 'kcal calorie cal cals': 1, 'kilojoule kj': 1 / 4.184 },
   share: { '% percent': 1 },
   money: { '$ £ € ¥ ₹ dollar euro quid buck usd gbp eur yen rupee money': 1 },
   celsius: { 'celsius c': 1 },
   fahrenheit: { 'fahrenheit f': 1 },
+  degrees: { 'degree °': 1 },
   molar: { mmol: 1 },
 };
 
@@ -42,11 +43,13 @@ const UNITS = new Map<string, Unit>(
 );
 
 export const MONEY = UNITS.get('$')!;
+export const MINUTES = UNITS.get('min')!;
 export const unitOf = (token: Token | undefined): Unit | undefined => token && UNITS.get(token.stem);
 
 /** Undefined where the two measure different things. */
 export function convert(value: number, from: Unit, to: Unit): number | undefined {
   const pair = `${from.measures} ${to.measures}`;
+  if (/^(degrees (celsius|fahrenheit)|(celsius|fahrenheit) degrees)$/.test(pair)) return value;
   const exact =
     from.measures === to.measures
       ? (value * from.size) / to.size

@@ -21,6 +21,14 @@ export const SuggestionSettings = z.strictObject({
   ignoredAfter: z.int().min(2).max(100).default(9),
   longSitMinutes: z.int().min(30).max(720).default(120),
   shortWalkMinutes: z.int().min(1).max(30).default(5),
+  /** Long hours in one place outside these are taken to be sleep. */
+  wakingFromHour: z.int().min(0).max(12).default(9),
+  wakingToHour: z.int().min(13).max(24).default(21),
+  /** A food is heavy from this many times the person's usual. */
+  heavyRatio: z.number().min(1.05).max(5).default(1.2),
+  /** Below these, it is a drink or a garnish and would be no meal or snack at all. */
+  leastMealKcal: z.int().min(100).max(1000).default(200),
+  leastSnackKcal: z.int().min(1).max(500).default(25),
   minBmi: z.number().min(18.5).max(40).default(18.5),
   stayMinutes: z.int().min(3).max(120).default(30),
   gapMinutes: z.int().min(10).max(720).default(120),

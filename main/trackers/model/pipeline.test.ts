@@ -126,9 +126,32 @@ test.each([
   '51.50735, -0.12776',
   'someone@example.org',
   'Hauptstraße 12',
+  '415 – 555 – 0100',
+  '030/12345678',
+  'baker street',
+  '7 willow grove',
+  'K1A 0B1',
 ])('%s is taken out and can be put back', (secret) => {
   const { hide, restore } = redactor([]);
   const text = `2 cookies on 2024-03-06 at 10:30 near ${secret}`;
   expect(hide(text)).toMatch(/^2 cookies on 2024-03-06 at 10:30 near \[\w+\]$/);
   expect(restore(hide(text))).toBe(text);
+});
+
+test.each([
+  ['tel:07700900123', 'tel:[phone1]'],
+  ['mum-555-123-4567: cake', 'mum-[phone1]: cake'],
+  ['cake with jose', 'cake with [name1]'],
+  ['120/80 on 12/03/2024, across the road', '120/80 on 12/03/2024, across the road'],
+])('"%s" leaves as "%s"', (text, sent) => {
+  expect(redactor(['José Núñez']).hide(text)).toBe(sent);
+});
+
+test("another participant's name is taken out of a possessive, and out of a file's phrases", async () => {
+  await configure();
+  await study.roster('id,name\nother,Maria Lopez');
+  const line = { schema: { fields: [{ name: 'food', type: 'text' }] }, phrase: 'Maria Lopez’s cake', expected: {} };
+  const file = study.file('names.jsonl', JSON.stringify(line));
+  await study.finish(study.api.trackers.evaluate({ file, shots: [0], ofStudy: true }));
+  expect(phrasesSent().at(-1)).toBe('[name1] [name2]’s cake');
 });

@@ -2,7 +2,8 @@ import type { Store } from '../../store/store.ts';
 import type { Person } from '../../study/people.ts';
 
 const STREET =
-  'street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|close|court|ct|place|square|terrace|crescent|gardens|way|highway';
+  'street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|close|court|ct|place|pl|square|terrace|crescent|gardens|way|highway|' +
+  'hwy|parkway|pkwy|circle|cir|grove|mews|row|hill|plaza|parade|broadway';
 const NOT_A_NAME = String.raw`(?!(?:at|in|on|to|the|my|a|for|of|and|from|near|by|outside|mins?|minutes?|hours?|miles?|km)\b)`;
 
 const PATTERNS: [string, RegExp][] = [
@@ -16,25 +17,35 @@ const PATTERNS: [string, RegExp][] = [
     ),
   ],
   ['address', /\b(?:\p{Lu}[\p{L}'-]+ ){1,2}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Boulevard|Crescent|Terrace)\b/gu],
+  [
+    'address',
+    new RegExp(String.raw`(?<![\p{L}'])${NOT_A_NAME}\p{L}{3,30} (?:street|road|avenue|boulevard|crescent)\b`, 'giu'),
+  ],
   ['address', /\b\p{L}+(?:stra(?:ss|ß)e|straat|gatan|weg) \d{1,4}\b|\b(?:rue|calle|avenida) [\p{L}' ]{2,30}\d{0,4}/giu],
-  ['address', /\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b/gi],
+  ['address', /\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b/gi],
   ['address', /\b[A-Z]{2},? \d{5}(?:-\d{4})?\b|\bP\.? ?O\.? [Bb]ox \d+/g],
-  ['phone', /(?<![\d:-])(?!\d{4}-\d\d-\d\d\b)\+?\(?\d(?:[ .()-]{0,2}\d){6,14}(?![\d:])/g],
+  ['phone', /(?<!\d[:/-]?)(?!\d{4}-\d\d-\d\d\b|\d\d?\/\d\d?\b)\+?\(?\d(?:[\s./()\p{Pd}]{0,3}\d){6,14}(?!:?\d)/gu],
 ];
 
 /** The person's name, their coach's, and any other participant's full name that a text holds. */
 export function knownNames(store: Store, person: Person | undefined, texts: string[]): string[] {
   const others = texts.flatMap((text) => {
-    const words = text.match(/[\p{L}'-]+/gu) ?? [];
+    const words =
+      text
+        .replace(/['’]s\b/gi, '')
+        .replaceAll('’', "'")
+        .match(/\p{L}+(?:['-]\p{L}+)*/gu) ?? [];
     const runs = words.flatMap((_, at) => [2, 3].map((length) => words.slice(at, at + length).join(' ')));
     return runs.filter((run) => store.value('SELECT 1 FROM identities WHERE name = ?', run));
   });
   return [person?.name, person?.coach, ...others].filter((name) => typeof name === 'string');
 }
 
+const unaccented = (word: string) => word.normalize('NFD').replace(/\p{M}/gu, '');
+
 /** Swaps what could identify someone for numbered placeholders, and can put it back into a reply. */
 export function redactor(names: string[]) {
-  const parts = [...new Set(names.flatMap((name) => name.match(/\p{L}{2,}/gu) ?? []))];
+  const parts = [...new Set(names.flatMap((name) => `${name} ${unaccented(name)}`.match(/\p{L}{2,}/gu) ?? []))];
   const patterns = [...PATTERNS];
   if (parts.length > 0)
     patterns.push(['name', new RegExp(String.raw`(?<![\p{L}[])(?:${parts.join('|')})(?!\p{L})`, 'giu')]);

@@ -1,0 +1,49 @@
+// Phones write where and when a photo was taken into its file. Only the parts that draw the picture are kept.
+
+const [START_OF_SCAN, END_OF_IMAGE, ADOBE_COLOURS, COMMENT] = [0xda, 0xd9, 0xee, 0xfe];
+
+function bareJpeg(image: Buffer): Buffer {
+  const kept = [image.subarray(0, 2)];
+  // Within a scan, 0xff is followed by a zero or a restart marker.
+  const isMarker = (at: number) => image[at] === 0xff && image[at + 1] !== 0 && (image[at + 1]! & 0xf8) !== 0xd0;
+  for (let at = 2; at + 4 <= image.length && image[at] === 0xff && image[at + 1] !== END_OF_IMAGE;) {
+    const marker = image[at + 1]!;
+    let end = marker === 0xff ? at + 1 : at + 2 + image.readUInt16BE(at + 2);
+    if (marker === START_OF_SCAN) while (end < image.length && !isMarker(end)) end++;
+    if (marker !== 0xff && marker !== COMMENT && (marker < 0xe0 || marker === ADOBE_COLOURS))
+      kept.push(image.subarray(at, end));
+    at = end;
+  }
+  return Buffer.concat([...kept, Buffer.of(0xff, END_OF_IMAGE)]);
+}
+
+function barePng(image: Buffer): Buffer {
+  const kept = [image.subarray(0, 8)];
+  for (let at = 8; at + 8 <= image.length;) {
+    const end = at + 12 + image.readUInt32BE(at);
+    if (/^(IHDR|PLTE|tRNS|IDAT|IEND)$/.test(image.toString('latin1', at + 4, at + 8)))
+      kept.push(image.subarray(at, end));
+    at = end;
+  }
+  return Buffer.concat(kept);
+}
+
+const HAS_ALPHA = 0x10;
+
+function bareWebp(image: Buffer): Buffer {
+  const kept = [image.subarray(0, 12)];
+  for (let at = 12; at + 8 <= image.length;) {
+    const size = image.readUInt32LE(at + 4);
+    const end = at + 8 + size + (size % 2);
+    if (/^(VP8[ LX]|ALPH)$/.test(image.toString('latin1', at, at + 4))) kept.push(image.subarray(at, end));
+    at = end;
+  }
+  const bare = Buffer.concat(kept);
+  bare.writeUInt32LE(bare.length - 8, 4);
+  // The header announces the chunks that follow it.
+  if (bare.toString('latin1', 12, 16) === 'VP8X') bare[20]! &= HAS_ALPHA;
+  return bare;
+}
+
+export const bareImage = (type: string, image: Buffer): Buffer =>
+  type === 'image/jpeg' ? bareJpeg(image) : type === 'image/png' ? barePng(image) : bareWebp(image);
