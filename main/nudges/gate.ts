@@ -50,6 +50,7 @@ export function refusalOfKind(
   protocol: Protocol,
   at: Instant,
 ): string | undefined {
+  if (person.suspended && kind !== 'logistics') return 'Their intervention is suspended';
   const what = `${MESSAGE_KIND_LABELS[kind].toLowerCase()} messages`;
   const arm = protocol.arms.find(({ key }) => key === person.arm);
   if (arm ? !arm.messages.includes(kind) : protocol.arms.length > 0 && kind !== 'logistics')

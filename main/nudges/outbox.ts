@@ -3,7 +3,7 @@ import { DAY, type Instant, type WallTime } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 import type { Person } from '../study/people.ts';
 import { phaseAt } from '../study/phases.ts';
-import { currentProtocol, currentVersion } from '../study/protocols.ts';
+import { currentVersion, protocolFor } from '../study/protocols.ts';
 import { judge, type Judged, type Verdict } from './gate.ts';
 import { appOf, goesByApp, isAppOnly } from './routes.ts';
 
@@ -54,7 +54,7 @@ export function verdictFor(
         message.id ?? 0,
       ),
   };
-  return judge(recipient, message, currentProtocol(store), at);
+  return judge(recipient, message, protocolFor(store, person), at);
 }
 
 export type NewMessage = Judged & {

@@ -4,6 +4,7 @@ import { DAY, isoDate, LocalTime, type Day, type Instant } from '../common/time.
 import { quoted } from '../common/words.ts';
 import type { Acting } from '../rpc/actor.ts';
 import type { Store } from '../store/store.ts';
+import { hasLeftFunnel } from '../study/applicants.ts';
 import { audit } from '../study/audit.ts';
 import { setStatus } from '../study/participants.ts';
 import { personById } from '../study/people.ts';
@@ -92,8 +93,17 @@ export function funnelPage(
   return {
     total: store.value<number>(`SELECT count(*) ${matching}`, parameters)!,
     rows: rows.map((row) => {
-      const { code, stage, day, reasons, wave, enrolledAt } = placeOf(store, row);
-      return { id: code, stage, date: isoDate(day), reason: reasons.join('; '), wave, enrolled: enrolledAt !== null };
+      const { id, code, stage, day, reasons, wave, enrolledAt } = placeOf(store, row);
+      const enrolled = enrolledAt !== null;
+      return {
+        id: code,
+        stage,
+        date: isoDate(day),
+        reason: reasons.join('; '),
+        wave,
+        enrolled,
+        reopenable: !enrolled && hasLeftFunnel(store, id),
+      };
     }),
   };
 }

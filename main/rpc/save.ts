@@ -3,16 +3,13 @@ import { stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../common/errors.ts';
-import { realPath, removeAbandonedPartials, writeWhole } from '../store/files.ts';
-import { databasePath } from '../store/paths.ts';
+import { removeAbandonedPartials, writeWhole } from '../store/files.ts';
 
 export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 export async function saveWith(path: string, work: (write: (chunks: Chunks) => Promise<void>) => Promise<void>) {
   const existing = await stat(path).catch(() => undefined);
   if (existing && !existing.isFile()) throw new UserError(`${path} is not a file. Give the name of a file to write.`);
-  if (realPath(path) === realPath(databasePath(dirname(path))))
-    throw new UserError(`${path} is the name of a study's own file. Choose another.`);
   await writeWhole(path, async (partialPath) => {
     removeAbandonedPartials(dirname(path));
     await work(async (chunks) => {

@@ -9,6 +9,7 @@ import { useIsOneOf } from '../app/slots.ts';
 import { useJob } from '../components/job.tsx';
 import { Section } from '../components/page.tsx';
 import { Problem, showDone } from '../components/states.tsx';
+import { savedMessage } from '../protocol/saved.ts';
 
 async function exportProtocol() {
   const file = await shell.chooseSaveLocation({ title: 'Save the protocol', name: 'protocol.json' });
@@ -31,11 +32,7 @@ export function ProtocolFile() {
   const saving = useMutation({ mutationFn: exportProtocol });
   const reading = useMutation({ mutationFn: describeImport });
   const importing = useJob(api.exports.importProtocol, ({ version, draft }) => {
-    showDone(
-      draft
-        ? `Saved as draft ${draft}. Activate it under Protocol once it is approved.`
-        : `The protocol is at version ${version}.`,
-    );
+    showDone(draft ? savedMessage({ version, draft }) : `The protocol is at version ${version}.`);
     reading.reset();
   });
 

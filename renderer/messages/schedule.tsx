@@ -13,6 +13,7 @@ import { DataTable } from '../components/data-table.tsx';
 import { useJob } from '../components/job.tsx';
 import { Section } from '../components/page.tsx';
 import { Empty, Loaded, showDone } from '../components/states.tsx';
+import { savedMessage } from '../protocol/saved.ts';
 import { MessageForm } from './message-form.tsx';
 import { RuleForm } from './rule-form.tsx';
 
@@ -55,7 +56,10 @@ function withLanguageAttribute(protocol: Protocol): Protocol {
 
 function Editor({ list, protocol, version }: { list: List; protocol: Protocol; version: number }) {
   const [draft, setDraft] = useState<Item>();
-  const save = useJob(api.protocol.save, () => (setDraft(undefined), showDone('Saved.')));
+  const save = useJob(
+    api.protocol.save,
+    (saved) => (setDraft(undefined), showDone(saved.draft ? savedMessage(saved) : 'Saved.')),
+  );
   const { title, one, description } = WORDS[list];
   const items: Item[] = protocol.messaging[list];
   const commit = (next: Item[], note: string) => {

@@ -9,6 +9,7 @@ import { Page } from '../components/page.tsx';
 import { Loaded, showDone } from '../components/states.tsx';
 import { Arms } from './arms.tsx';
 import { Attributes } from './attributes.tsx';
+import { Drafts } from './drafts.tsx';
 import { General } from './general.tsx';
 import { Phases } from './phases.tsx';
 import { Review } from './review.tsx';
@@ -57,6 +58,7 @@ function Editor({ current, studyUid }: { current: Output<typeof api.protocol.get
       }
     >
       {preview.status}
+      <Drafts onEdit={(protocol) => setEdit({ basedOn: current.version, draft: protocol })} />
       <Tabs defaultValue="Phases" keepMounted={false}>
         <Tabs.List mb="md">
           {PARTS.map(({ title }) => (

@@ -1,5 +1,6 @@
-import { Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Alert, Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
+import { settingName } from '../../main/common/protocol/comparison.ts';
 import type { Protocol } from '../../main/common/protocol/protocol.ts';
 import { countOfPeople } from '../../main/common/words.ts';
 import { api, type JobResult } from '../app/core.ts';
@@ -7,6 +8,8 @@ import { DataTable } from '../components/data-table.tsx';
 import { useJob } from '../components/job.tsx';
 import { Figure } from '../components/page.tsx';
 import { showDone } from '../components/states.tsx';
+import { Comparison } from './comparison.tsx';
+import { savedMessage } from './saved.ts';
 
 type Props = {
   impact: JobResult<typeof api.protocol.preview>;
@@ -16,16 +19,10 @@ type Props = {
   onSaved: () => void;
 };
 
-const SECTION_NAMES: Record<string, string> = {
-  timezone: 'time zone',
-  startsOn: 'when phases begin',
-  collect: 'data collected',
-};
-
 export function Review({ impact, draft, basedOn, onClose, onSaved }: Props) {
   const [note, setNote] = useState('');
-  const save = useJob(api.protocol.save, ({ version }) => {
-    showDone(`Saved version ${version}.`);
+  const save = useJob(api.protocol.save, (saved) => {
+    showDone(savedMessage(saved));
     onSaved();
     onClose();
   });
@@ -33,9 +30,16 @@ export function Review({ impact, draft, basedOn, onClose, onSaved }: Props) {
     <Modal opened onClose={onClose} title="Whom this change affects" size="xl">
       <Stack>
         <Text size="sm">
-          Changed: {impact.sections.map((section) => SECTION_NAMES[section] ?? section).join(', ')}. Phase dates change
+          Changed: {impact.sections.map((section) => settingName(section).toLowerCase()).join(', ')}. Phase dates change
           from tomorrow, so days already lived keep the phase that they had. Everything else applies at once.
         </Text>
+        {impact.needsApproval && (
+          <Alert color="yellow">
+            The study is live, so this stays a draft until you activate it with the board's approval. A change that only
+            stops something needs none: save it on its own.
+          </Alert>
+        )}
+        <Comparison changes={impact.changes} />
         <Group gap="xl">
           <Figure label="Covered by the new version" value={countOfPeople(impact.covered)} />
           <Figure label="Get new phase dates" value={countOfPeople(impact.rescheduled)} />
@@ -71,7 +75,7 @@ export function Review({ impact, draft, basedOn, onClose, onSaved }: Props) {
             Keep editing
           </Button>
           <Button loading={save.isPending} onClick={() => save.mutate({ protocol: draft, note, basedOn })}>
-            Save as version {basedOn + 1}
+            {impact.needsApproval ? 'Save as a draft' : `Save as version ${basedOn + 1}`}
           </Button>
         </Group>
       </Stack>

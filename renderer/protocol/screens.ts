@@ -9,5 +9,6 @@ export const screens: Screen[] = [
     roles: RESEARCHERS,
     Component: lazy(() => import('./protocol.tsx')),
     nav: { label: 'Protocol', icon: IconTimeline, order: 30 },
+    actions: [{ label: 'Change phases, arms or quiet hours' }, { label: 'Activate an approved amendment' }],
   },
 ];

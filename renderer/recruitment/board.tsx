@@ -1,0 +1,62 @@
+import { Button, Group, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { CONSENT_LABELS } from '../../main/common/consent.ts';
+import { formatCount } from '../../main/common/words.ts';
+import { api, rpc, shell } from '../app/core.ts';
+import { DataTable } from '../components/data-table.tsx';
+import { useJob } from '../components/job.tsx';
+import { Section } from '../components/page.tsx';
+import { Loaded, showDone } from '../components/states.tsx';
+import { DateField } from '../components/form-dialog.tsx';
+
+export function Board() {
+  const [period, setPeriod] = useState<{ from?: string; to?: string }>({});
+  const report = useJob(api.analysis.progressReport, () => showDone('Saved the progress report.'));
+  async function save(format: string) {
+    const file = await shell.chooseSaveLocation({
+      title: 'Save the progress report',
+      name: `progress-report.${format}`,
+    });
+    if (file) report.mutate({ ...period, file: file.handle });
+  }
+  return (
+    <Stack>
+      <Section
+        title="Progress report"
+        description="Recruitment, withdrawals, harms, deviations, amendments and consent. With no dates it covers the whole study."
+      >
+        <Group align="flex-end" gap="xs">
+          <DateField label="From" value={period.from} onChange={(from) => setPeriod({ ...period, from })} />
+          <DateField label="To" value={period.to} onChange={(to) => setPeriod({ ...period, to })} />
+          <Button disabled={report.isPending} onClick={() => void save('pdf')}>
+            Save as PDF
+          </Button>
+          <Button variant="default" disabled={report.isPending} onClick={() => void save('html')}>
+            Save as HTML
+          </Button>
+        </Group>
+        {report.status}
+      </Section>
+      <Loaded query={useQuery(rpc.consent.counts.queryOptions())}>
+        {({ version, items }) => (
+          <Section
+            title="Consent"
+            description={`Of participants who have not withdrawn. The form is at version ${version}.`}
+          >
+            <DataTable
+              label="Consent"
+              rows={items}
+              columns={[
+                { title: 'Item', cell: ({ item }) => CONSENT_LABELS[item] },
+                { title: 'Agreed', cell: ({ agreed }) => formatCount(agreed), numeric: true },
+                { title: 'Declined', cell: ({ declined }) => formatCount(declined), numeric: true },
+                { title: 'No answer', cell: ({ unanswered }) => formatCount(unanswered), numeric: true },
+              ]}
+            />
+          </Section>
+        )}
+      </Loaded>
+    </Stack>
+  );
+}

@@ -1,0 +1,93 @@
+import { Button, Group, Radio, Select, SimpleGrid } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { CONSENT_LABELS, CONSENT_STATEMENTS, FORM_ITEMS, type ConsentAnswers } from '../../main/common/consent.ts';
+import { rpc } from '../app/core.ts';
+import { optionsFrom } from '../components/format.ts';
+import { Figure, Section } from '../components/page.tsx';
+import { Loaded, Problem, showDone } from '../components/states.tsx';
+import { FormDialog } from '../components/form-dialog.tsx';
+
+export function ConsentDialog({ id, onClose }: { id: string; onClose: () => void }) {
+  const consent = useQuery(rpc.consent.get.queryOptions({ input: { id } })).data;
+  const [form, setForm] = useState<{ version?: string; source: 'paper' | 'spoken'; answers: ConsentAnswers }>({
+    source: 'paper',
+    answers: {},
+  });
+  const record = useMutation(
+    rpc.consent.record.mutationOptions({ onSuccess: () => (showDone(`Recorded the consent of ${id}.`), onClose()) }),
+  );
+  const version = form.version ?? consent?.version;
+  const items = consent?.forms.find((each) => each.version === version)?.items ?? [];
+  return (
+    <FormDialog
+      title={`Consent of ${id}`}
+      submit="Record"
+      pending={record.isPending}
+      onClose={onClose}
+      onSubmit={() => record.mutate({ id, ...form })}
+    >
+      <Group grow>
+        <Select
+          label="Version of the form"
+          allowDeselect={false}
+          data={consent?.forms.map((each) => each.version)}
+          value={version ?? null}
+          onChange={(chosen) => setForm({ ...form, version: chosen!, answers: {} })}
+        />
+        <Select
+          label="Given"
+          allowDeselect={false}
+          data={optionsFrom({ paper: 'On paper', spoken: 'By word of mouth' })}
+          value={form.source}
+          onChange={(source) => setForm({ ...form, source: source! })}
+        />
+      </Group>
+      {items.map((item) => (
+        <Radio.Group
+          key={item}
+          label={CONSENT_LABELS[item]}
+          description={CONSENT_STATEMENTS[item]}
+          value={String(form.answers[item])}
+          onChange={(answer) => setForm({ ...form, answers: { ...form.answers, [item]: answer === 'true' } })}
+        >
+          <Group mt={4}>
+            <Radio value="true" label="Yes" />
+            <Radio value="false" label="No" />
+          </Group>
+        </Radio.Group>
+      ))}
+      <Problem error={record.error} />
+    </FormDialog>
+  );
+}
+
+export function Consent({ id }: { id: string }) {
+  const [recording, setRecording] = useState(false);
+  return (
+    <Section
+      title="Consent"
+      description="Nothing is sent or shared without a yes."
+      actions={
+        <Button variant="default" onClick={() => setRecording(true)}>
+          Record consent
+        </Button>
+      }
+    >
+      <Loaded query={useQuery(rpc.consent.get.queryOptions({ input: { id } }))}>
+        {({ answers }) => (
+          <SimpleGrid cols={{ base: 2, md: 4 }}>
+            {FORM_ITEMS.map((item) => (
+              <Figure
+                key={item}
+                label={CONSENT_LABELS[item]}
+                value={answers[item] === undefined ? 'No answer' : answers[item] ? 'Agreed' : 'Declined'}
+              />
+            ))}
+          </SimpleGrid>
+        )}
+      </Loaded>
+      {recording && <ConsentDialog id={id} onClose={() => setRecording(false)} />}
+    </Section>
+  );
+}

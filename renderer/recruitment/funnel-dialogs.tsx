@@ -1,0 +1,165 @@
+import { Select, Text, Textarea, TextInput } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { EXITS, STAGE_LABELS, type Exit } from '../../main/common/recruitment.ts';
+import { countOfPeople } from '../../main/common/words.ts';
+import { api, rpc, shell } from '../app/core.ts';
+import { useJob } from '../components/job.tsx';
+import { Problem, showDone } from '../components/states.tsx';
+import { WholeNumber } from '../protocol/fields.tsx';
+import { DateField, FormDialog } from '../components/form-dialog.tsx';
+
+type Chosen = { ids: string[]; onClose: () => void; onDone: () => void };
+
+export function InviteDialog({
+  ids,
+  most,
+  onClose,
+  onInvited,
+}: {
+  ids?: string[];
+  most?: number;
+  onClose: () => void;
+  onInvited: (wave: number) => void;
+}) {
+  const [count, setCount] = useState(most);
+  const [date, setDate] = useState<string>();
+  const invite = useJob(api.funnel.invite, ({ wave, invited }) => {
+    showDone(`Wave ${wave} has ${countOfPeople(invited)}.`);
+    onClose();
+    onInvited(wave);
+  });
+  return (
+    <FormDialog
+      title="Invite a wave"
+      submit="Record the wave"
+      pending={invite.isPending}
+      onClose={onClose}
+      onSubmit={() => invite.mutate({ ids, count, date })}
+    >
+      <Text size="sm">
+        Kairos sends nothing to people who are not enrolled. It gives you a list of ids and texts to send.
+      </Text>
+      {count !== undefined && (
+        <WholeNumber
+          label="How many"
+          description="Drawn by lot from those who are eligible"
+          data-autofocus
+          max={most}
+          value={count}
+          onChange={setCount}
+        />
+      )}
+      <DateField label="Date, if not today" value={date} onChange={setDate} />
+      {invite.status}
+    </FormDialog>
+  );
+}
+
+export function TextListDialog({ wave, onClose }: { wave?: number; onClose: () => void }) {
+  const [text, setText] = useState(wave ? 'You are invited to take part in {{study}}. Your id is {{id}}.' : '');
+  const save = useJob(api.funnel.saveTexts, ({ listed, leftOut }) => {
+    showDone(
+      [
+        `Listed ${countOfPeople(listed)}.`,
+        ...Object.entries(leftOut).map(([why, people]) => `${why}: ${people}.`),
+      ].join(' '),
+    );
+    onClose();
+  });
+  async function choose() {
+    const file = await shell.chooseSaveLocation({
+      title: 'Save the list',
+      name: wave ? `wave-${wave}.csv` : 'texts.csv',
+    });
+    if (file) save.mutate({ file: file.handle, text, wave });
+  }
+  return (
+    <FormDialog
+      title={wave ? `Texts for wave ${wave}` : 'Texts for participants with no phone'}
+      submit="Save the list"
+      pending={save.isPending}
+      onClose={onClose}
+      onSubmit={() => void choose()}
+    >
+      <Textarea
+        label="Text"
+        description="For practical matters only. It may use {{id}}, {{study}} and the other merge fields."
+        required
+        autosize
+        minRows={3}
+        data-autofocus
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      {save.status}
+    </FormDialog>
+  );
+}
+
+export function EnrolDialog({ ids, onClose, onDone }: Chosen) {
+  const [start, setStart] = useState<string>();
+  const enrol = useJob(
+    api.funnel.enrol,
+    ({ enrolled }) => (showDone(`Enrolled ${countOfPeople(enrolled)}.`), onDone(), onClose()),
+  );
+  return (
+    <FormDialog
+      title={`Enrol ${countOfPeople(ids.length)}`}
+      submit="Enrol them"
+      pending={enrol.isPending}
+      onClose={onClose}
+      onSubmit={() => enrol.mutate({ ids, start })}
+    >
+      <DateField
+        label="Start date"
+        description="You can also set it later"
+        data-autofocus
+        value={start}
+        onChange={setStart}
+      />
+      {enrol.status}
+    </FormDialog>
+  );
+}
+
+const EXIT_EFFECTS: Record<Exit, string> = {
+  ineligible: 'For someone not enrolled, on grounds that the rules do not cover.',
+  declined: 'For someone who is not enrolled.',
+  lost: 'They are paused. Resuming them brings them back.',
+  withdrawn: 'This cannot be undone. The study keeps their data unless you erase it.',
+};
+
+export function ExitDialog({ ids, onClose, onDone }: Chosen) {
+  const [exit, setExit] = useState<{ stage: Exit; reason: string; date?: string }>({ stage: 'declined', reason: '' });
+  const record = useMutation(
+    rpc.funnel.record.mutationOptions({ onSuccess: () => (showDone('Recorded.'), onDone(), onClose()) }),
+  );
+  return (
+    <FormDialog
+      title={`Record that ${countOfPeople(ids.length)} left`}
+      submit="Record"
+      pending={record.isPending}
+      onClose={onClose}
+      onSubmit={() => record.mutate({ ids, ...exit })}
+    >
+      <Select
+        label="What happened"
+        description={EXIT_EFFECTS[exit.stage]}
+        allowDeselect={false}
+        data={EXITS.map((value) => ({ value, label: STAGE_LABELS[value] }))}
+        value={exit.stage}
+        onChange={(stage) => setExit({ ...exit, stage: stage! })}
+      />
+      <TextInput
+        label="Reason"
+        description="It appears in the report, so name nobody"
+        required
+        value={exit.reason}
+        onChange={({ target }) => setExit({ ...exit, reason: target.value })}
+      />
+      <DateField label="Date, if not today" value={exit.date} onChange={(date) => setExit({ ...exit, date })} />
+      <Problem error={record.error} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,241 @@
+import { Button, Checkbox, Group, Progress, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Fragment, useState } from 'react';
+import { Link } from 'react-router';
+import { STAGE_LABELS, STAGES, type Stage } from '../../main/common/recruitment.ts';
+import { countOfPeople, formatCount } from '../../main/common/words.ts';
+import { api, keepingRows, rpc, type Output } from '../app/core.ts';
+import { ConfirmButton } from '../components/confirm.tsx';
+import { DataTable, pageOf, Pager, PersonLink } from '../components/data-table.tsx';
+import { formatDate, optionsFrom } from '../components/format.ts';
+import { useJob } from '../components/job.tsx';
+import { Section } from '../components/page.tsx';
+import { Empty, Loaded, showDone, showProblem } from '../components/states.tsx';
+import { ConsentDialog } from './consent.tsx';
+import { EnrolDialog, ExitDialog, InviteDialog, TextListDialog } from './funnel-dialogs.tsx';
+
+type Counts = Output<typeof api.funnel.counts>;
+
+function Stages({ stages, screened, invited, enrolled }: Counts) {
+  const most = Math.max(...Object.values(stages));
+  return (
+    <Section
+      title="Where people stand"
+      description={`${formatCount(screened)} screened, ${formatCount(invited)} invited and ${formatCount(enrolled)} enrolled so far.`}
+    >
+      <div style={{ display: 'grid', gridTemplateColumns: 'auto 1fr auto', gap: '4px 12px', alignItems: 'center' }}>
+        {STAGES.map((stage) => (
+          <Fragment key={stage}>
+            <Text size="sm">{stage === 'screened' ? 'Not yet invited' : STAGE_LABELS[stage]}</Text>
+            <Progress aria-label={STAGE_LABELS[stage]} value={(100 * stages[stage]) / most} size="lg" />
+            <Text size="sm" ta="right">
+              {formatCount(stages[stage])}
+            </Text>
+          </Fragment>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+function Waves({ waves, invitable }: Counts) {
+  const [inviting, setInviting] = useState(false);
+  const [listing, setListing] = useState<{ wave?: number }>();
+  return (
+    <Section
+      title="Invitations"
+      description={`${countOfPeople(invitable)} can be invited.`}
+      actions={
+        <Button disabled={invitable === 0} onClick={() => setInviting(true)}>
+          Invite a wave
+        </Button>
+      }
+    >
+      {waves.length > 0 && (
+        <DataTable
+          label="Waves"
+          rows={waves}
+          columns={[
+            { title: 'Wave', cell: ({ wave }) => wave },
+            { title: 'Date', cell: ({ date }) => formatDate(date) },
+            { title: 'Invited', cell: ({ invited }) => formatCount(invited), numeric: true },
+            { title: 'Enrolled', cell: ({ enrolled }) => formatCount(enrolled), numeric: true },
+            {
+              title: 'Texts',
+              cell: ({ wave }) => (
+                <Button variant="default" size="compact-xs" onClick={() => setListing({ wave })}>
+                  Save a list
+                </Button>
+              ),
+            },
+          ]}
+        />
+      )}
+      <Group>
+        <Button variant="default" size="xs" onClick={() => setListing({})}>
+          Write to participants who have no phone
+        </Button>
+      </Group>
+      {inviting && (
+        <InviteDialog most={invitable} onClose={() => setInviting(false)} onInvited={(wave) => setListing({ wave })} />
+      )}
+      {listing && <TextListDialog {...listing} onClose={() => setListing(undefined)} />}
+    </Section>
+  );
+}
+
+function People() {
+  const [{ page, ...filter }, setView] = useState<{ page: number; search: string; stage?: Stage }>({
+    page: 1,
+    search: '',
+  });
+  const [ids, setIds] = useState<string[]>([]);
+  const [dialog, setDialog] = useState<'enrol' | 'exit' | 'invite' | 'consent'>();
+  const list = useQuery(rpc.funnel.list.queryOptions({ input: { ...filter, ...pageOf(page) }, ...keepingRows }));
+  const reopen = useMutation(
+    rpc.funnel.reopen.mutationOptions({ onSuccess: () => showDone('Reopened.'), onError: showProblem }),
+  );
+  const erase = useJob(api.rights.erase, ({ erased, pending }) => {
+    setIds([]);
+    showDone(
+      [`Erased ${countOfPeople(erased)}.`, ...(pending.length > 0 ? ['Not reached yet:', ...pending] : [])].join(' '),
+    );
+  });
+  const dialogProps = { ids, onClose: () => setDialog(undefined), onDone: () => setIds([]) };
+  const action = (name: typeof dialog, label: string, enabled = ids.length > 0) => (
+    <Button variant="default" disabled={!enabled} onClick={() => setDialog(name)}>
+      {label}
+    </Button>
+  );
+  const tick = (some: string[], checked: boolean) =>
+    setIds([...ids.filter((id) => !some.includes(id)), ...(checked ? some : [])]);
+
+  return (
+    <Section
+      title="People"
+      description={ids.length > 0 ? `${countOfPeople(ids.length)} chosen.` : 'Choose people to act on them.'}
+    >
+      <Group align="flex-end" gap="xs">
+        <TextInput
+          label="Find an id"
+          value={filter.search}
+          onChange={({ target }) => setView({ ...filter, search: target.value, page: 1 })}
+        />
+        <Select
+          label="Stage"
+          placeholder="Any"
+          clearable
+          w={140}
+          data={optionsFrom(STAGE_LABELS)}
+          value={filter.stage ?? null}
+          onChange={(stage) => setView({ ...filter, stage: stage ?? undefined, page: 1 })}
+        />
+        {action('invite', 'Invite')}
+        {action('enrol', 'Enrol')}
+        {action('consent', 'Record consent', ids.length === 1)}
+        {action('exit', 'Record leaving')}
+        <ConfirmButton
+          variant="default"
+          disabled={ids.length === 0}
+          danger
+          question={`Erase ${countOfPeople(ids.length)}?`}
+          explanation="All that the study holds about them is deleted, from its backups too. This cannot be undone."
+          confirm="Erase for good"
+          onConfirm={() => erase.mutate({ ids })}
+        >
+          Erase
+        </ConfirmButton>
+      </Group>
+      {erase.status}
+      <Loaded query={list}>
+        {({ rows, total }) =>
+          total === 0 ? (
+            <Empty title="Nobody matches" />
+          ) : (
+            <>
+              <DataTable
+                label="People in the funnel"
+                rows={rows}
+                rowKey={({ id }) => id}
+                columns={[
+                  {
+                    width: 36,
+                    title: (
+                      <Checkbox
+                        aria-label="Choose this page"
+                        checked={rows.every(({ id }) => ids.includes(id))}
+                        onChange={({ target }) =>
+                          tick(
+                            rows.map(({ id }) => id),
+                            target.checked,
+                          )
+                        }
+                      />
+                    ),
+                    cell: ({ id }) => (
+                      <Checkbox
+                        aria-label={`Choose ${id}`}
+                        checked={ids.includes(id)}
+                        onChange={({ target }) => tick([id], target.checked)}
+                      />
+                    ),
+                  },
+                  { title: 'Id', cell: ({ id, enrolled }) => (enrolled ? <PersonLink id={id} /> : id) },
+                  { title: 'Stage', cell: ({ stage }) => STAGE_LABELS[stage] },
+                  { title: 'Date', cell: ({ date }) => formatDate(date) },
+                  {
+                    title: 'Reason',
+                    cell: ({ id, reason, reopenable }) => (
+                      <Group gap="xs">
+                        {reason}
+                        {reopenable && (
+                          <Button variant="subtle" size="compact-xs" onClick={() => reopen.mutate({ id })}>
+                            Undo
+                          </Button>
+                        )}
+                      </Group>
+                    ),
+                  },
+                ]}
+              />
+              <Pager total={total} page={page} onChange={(next) => setView({ ...filter, page: next })} />
+            </>
+          )
+        }
+      </Loaded>
+      {dialog === 'invite' && <InviteDialog ids={ids} onClose={dialogProps.onClose} onInvited={dialogProps.onDone} />}
+      {dialog === 'enrol' && <EnrolDialog {...dialogProps} />}
+      {dialog === 'exit' && <ExitDialog {...dialogProps} />}
+      {dialog === 'consent' && <ConsentDialog id={ids[0]!} onClose={dialogProps.onClose} />}
+    </Section>
+  );
+}
+
+export function Funnel() {
+  return (
+    <Loaded query={useQuery(rpc.funnel.counts.queryOptions())}>
+      {(counts) =>
+        counts.screened + counts.enrolled === 0 ? (
+          <Empty
+            title="Nobody has been screened"
+            action={
+              <Button component={Link} to="?tab=screening">
+                Import a screening file
+              </Button>
+            }
+          >
+            Set the eligibility rules under Protocol, then bring the answers from Qualtrics, REDCap or Prolific.
+          </Empty>
+        ) : (
+          <Stack>
+            <SimpleGrid cols={{ base: 1, md: 2 }}>
+              <Stages {...counts} />
+              <Waves {...counts} />
+            </SimpleGrid>
+            <People />
+          </Stack>
+        )
+      }
+    </Loaded>
+  );
+}

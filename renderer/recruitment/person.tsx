@@ -1,0 +1,12 @@
+import { Stack } from '@mantine/core';
+import { Consent } from './consent.tsx';
+import { Incidents } from './incidents.tsx';
+
+export default function PersonEthics({ id }: { id: string }) {
+  return (
+    <Stack>
+      <Consent id={id} />
+      <Incidents participant={id} />
+    </Stack>
+  );
+}
