@@ -1,7 +1,7 @@
 // Decides what a text is: a command, a correction, an answer, a report, or something for the coach.
 import { extract } from '../../common/language/extract.ts';
 import type { Extraction } from '../../common/language/reading.ts';
-import { isForCoach, reportsIn } from '../../common/language/routing.ts';
+import { isForCoach, reportsIn, tellsOfTrouble } from '../../common/language/routing.ts';
 import { learnWording } from '../../common/language/wording.ts';
 import { DAY, HOUR, MINUTE } from '../../common/time.ts';
 import { pickedOptions, questionFor } from '../../common/trackers/questions.ts';
@@ -264,6 +264,8 @@ async function report(situation: Situation): Promise<Action | undefined> {
         `Which log is that for? (${ask.trackers.map(({ name }, index) => `${index + 1} ${name}`).join(', ')})`,
       );
     }
+    if (clear.some(({ text, trackers: [tracker] }, index) => tellsOfTrouble(tracker!, text, readings[index]!)))
+      return false;
     const read = readings.flatMap(({ marks }, index) =>
       Object.values(marks)
         .flat()
