@@ -1,4 +1,4 @@
-import type { ModelName } from '../common/protocol/forecasts.ts';
+import { isNetwork, MODEL_NAMES, type ModelName } from '../common/protocol/forecasts.ts';
 import { FIRST_DAY } from '../common/time.ts';
 import { defineJob, type JobEnvironment } from '../jobs/job.ts';
 import type { Actor } from '../rpc/actor.ts';
@@ -21,14 +21,25 @@ import { PEOPLE_AT_ONCE, validate } from './validation.ts';
 
 const COUNTER_SETTING = 'forecast runs started';
 
-type Request = { models: ModelName[]; tune: boolean; actor: Actor };
+/** The networks take most of the time, and drive no forecast. */
+const MOST_PEOPLE_FOR_NETWORKS = 100;
+
+type Request = { models?: ModelName[]; tune: boolean; actor: Actor };
+
+export const defaultModels = (people: number): ModelName[] =>
+  MODEL_NAMES.filter((model) => people <= MOST_PEOPLE_FOR_NETWORKS || !isNetwork(model));
 
 function deleteBacktests(store: Store, from: number, to: number): void {
   const rows = store.column<number>('SELECT rowid FROM backtests WHERE run BETWEEN ? AND ?', from, to);
   store.bulk(rows, (row) => store.run('DELETE FROM backtests WHERE rowid = ?', row));
 }
 
-async function compare({ store, progress }: JobEnvironment, run: number, ids: number[], { models, tune }: Request) {
+async function compare(
+  { store, progress }: JobEnvironment,
+  run: number,
+  ids: number[],
+  { models, tune }: Required<Request>,
+) {
   const settings = currentProtocol(store).forecasts;
   const { bins, maxGapMinutes, minIntervals } = settings;
   const plan = { scheme: 'forward', design: { bins }, seed: readStudy(store).seed, tune } as const;
@@ -61,8 +72,8 @@ async function compare({ store, progress }: JobEnvironment, run: number, ids: nu
 export const trainJob = defineJob('forecasts.train', async (request: Request, environment) => {
   const { store, now, progress } = environment;
   const acting = { store, now, actor: request.actor };
-  const models = [...new Set<ModelName>(['median', ...request.models])];
   const ids = matchingIds(acting);
+  const models = [...new Set<ModelName>(['median', ...(request.models ?? defaultModels(ids.length))])];
   const target = targetName(currentProtocol(store).forecasts);
   const id = store.write(() => {
     const next = (readSetting<number>(store, COUNTER_SETTING) ?? IN_SERVICE) + 1;

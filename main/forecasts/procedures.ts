@@ -55,7 +55,7 @@ const idOf = (acting: Acting, code?: string) => (code ? requirePerson(acting, co
 
 const forecastProcedures = {
   train: procedure(RESEARCHERS)
-    .input(Training.prefault({}))
+    .input(Training.extend({ models: z.array(ModelName).min(1).optional() }).prefault({}))
     .handler(({ input, context: { host, actor } }) =>
       host.jobs.start(trainJob, { ...input, actor }, 'Training models', actor),
     ),

@@ -4,6 +4,7 @@ import { testStudy } from '../../test/support/study.ts';
 import { DAY, HOUR } from '../common/time.ts';
 import { openFlags } from '../study/flags.ts';
 import { personByCode } from '../study/people.ts';
+import { defaultModels } from './comparison.ts';
 
 const cohort = [
   ...routineEvents('regular', '2024-01-01', 20),
@@ -89,6 +90,10 @@ test('training repeats itself exactly, and a cancelled one keeps the models befo
   await study.api.jobs.cancel({ id: job.jobId });
   await expect(study.finish(job)).rejects.toThrow('Cancelled');
   expect(await study.api.forecasts.summary()).toEqual(first);
+});
+
+test('a large study trains the networks only when asked to', () => {
+  expect(defaultModels(100).filter((model) => !defaultModels(101).includes(model))).toEqual(['ffnn', 'lstm']);
 });
 
 test('any tracker can be forecast, and its written locations recoded', async () => {

@@ -1,7 +1,7 @@
 import { Button, Checkbox, Group, Select, SimpleGrid, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { BACKEND_LABELS, MODEL_NAMES, type ModelName } from '../../main/common/protocol/forecasts.ts';
+import { BACKEND_LABELS, isNetwork, MODEL_NAMES, type ModelName } from '../../main/common/protocol/forecasts.ts';
 import { RESEARCHERS } from '../../main/common/roles.ts';
 import { countOf, countOfPeople, formatCount, formatMinutes } from '../../main/common/words.ts';
 import { api, keepingRows, rpc, type Output } from '../app/core.ts';
@@ -18,7 +18,7 @@ import { Residuals } from './residuals.tsx';
 type Summary = Output<typeof api.forecasts.summary>;
 
 const WORST_SHOWN = 5;
-const QUICK_MODELS = MODEL_NAMES.filter((name) => name !== 'ffnn' && name !== 'lstm');
+const QUICK_MODELS = MODEL_NAMES.filter((name) => !isNetwork(name));
 
 function WorstServed({ total }: { total: number }) {
   const [page, setPage] = useState(1);
@@ -102,7 +102,7 @@ export function Accuracy() {
           <Group>
             <Button
               loading={train.isPending}
-              onClick={() => train.mutate(withNetworks ? {} : { models: QUICK_MODELS })}
+              onClick={() => train.mutate({ models: withNetworks ? [...MODEL_NAMES] : QUICK_MODELS })}
             >
               Train models
             </Button>

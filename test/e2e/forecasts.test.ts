@@ -66,7 +66,7 @@ test('a researcher reviews forecasts, recodes locations and repeats the paper', 
   await page.getByRole('link', { name: 'p0' }).click();
   await tab('Forecasts');
   await see(page.getByRole('region', { name: 'Next event' })).toContainText(/Fit for nudging.*Chance in the next hour/);
-  await see(page.getByRole('figure', { name: 'Live forecasts' })).toBeVisible();
+  await see(page.getByRole('figure', { name: 'Live forecasts' })).toContainText('80% range');
   await inspect('forecasts-person');
   see(app.pageErrors).toEqual([]);
 });

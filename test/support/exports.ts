@@ -50,9 +50,10 @@ export function importer() {
           daily.filter(({ figure }) => figure === name).map(({ date, value }) => [date, Math.round(value * 100) / 100]),
         ),
       async expectRepeatToChangeNothing() {
+        const before = await study.api.observations.daily({ participant });
         const again = await run();
         expect(again.report).toMatchObject({ taken: 0, alreadyThere: report.taken });
-        expect(await study.api.observations.daily({ participant })).toEqual(daily);
+        expect(await study.api.observations.daily({ participant })).toEqual(before);
         await study.finish(study.api.imports.undo({ id: again.importId }));
       },
       [Symbol.asyncDispose]: async () => importId && study.finish(study.api.imports.undo({ id: importId })),

@@ -26,9 +26,9 @@ const cleaningLines = (cleaning: Cleaning) =>
 
 const tenths = (...values: number[]) => values.map((value) => value.toFixed(1));
 
-const withTrainingOptions = (command: Command) =>
+const withTrainingOptions = (command: Command, byDefault = 'all') =>
   command
-    .option('--models <a,b>', 'which models (default: all)', commaList)
+    .option('--models <a,b>', `which models (default: ${byDefault})`, commaList)
     .option('--tune', "choose each person's settings inside their training folds");
 
 const withExperimentOptions = (command: Command) =>
@@ -59,7 +59,7 @@ function onFileOrStudy(action: (session: Session, input: Options & { file?: stri
 }
 
 export function forecastCommands(program: Command): void {
-  withTrainingOptions(program.command('train'))
+  withTrainingOptions(program.command('train'), 'all, but the networks only for up to 100 people')
     .description("fit and validate the study's personal models")
     .action(
       inStudy(async ({ api, finish, print }, options: Pick<Options, 'models' | 'tune'>) => {

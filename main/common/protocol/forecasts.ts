@@ -5,6 +5,8 @@ export const MODEL_NAMES = ['mean', 'median', 'linear', 'forest', 'boosting', 'f
 export const ModelName = z.enum(MODEL_NAMES, `Unknown model. The models are ${MODEL_NAMES.join(', ')}.`);
 export type ModelName = z.infer<typeof ModelName>;
 
+export const isNetwork = (model: ModelName): boolean => model === 'ffnn' || model === 'lstm';
+
 export const MODEL_LABELS: Record<ModelName, string> = {
   mean: 'Mean gap',
   median: 'Median gap',

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Core from '@tensorflow/tfjs-core';
-import type { Backend, ModelName } from '../../common/protocol/forecasts.ts';
+import { isNetwork, type Backend, type ModelName } from '../../common/protocol/forecasts.ts';
 
 export type TensorFlow = typeof Core;
 
@@ -39,6 +39,6 @@ export const tensorFlow = (): Promise<TensorFlow> => (loading ??= load());
 
 /** What the networks among `models` run on. */
 export async function backendFor(models: readonly ModelName[]): Promise<Backend | null> {
-  if (!models.includes('ffnn') && !models.includes('lstm')) return null;
+  if (!models.some(isNetwork)) return null;
   return (await tensorFlow()).getBackend() as Backend;
 }
