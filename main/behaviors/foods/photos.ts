@@ -12,6 +12,7 @@ import { markStale } from '../../study/changes.ts';
 import { canSee, personById, scopeOf, type Person } from '../../study/people.ts';
 import { currentProtocol } from '../../study/protocols.ts';
 import type { TimeRange } from '../../trackers/entries.ts';
+import { bareImage } from './bare-image.ts';
 
 /** An empty label says that the photo shows no food that the categories cover. */
 export const PhotoLabel = z
@@ -67,13 +68,13 @@ export function ownerOf({ store, actor }: Acting, id: number): { person: Person;
   return { person, at: photo.at };
 }
 
-export function photoUrl(acting: Acting, id: number): string {
+export function photoUrl(acting: Acting, id: number, { bare = false } = {}): string {
   ownerOf(acting, id);
   const { type, image } = acting.store.get<{ type: string; image: Buffer }>(
     'SELECT media_type AS type, image FROM food_photos WHERE id = ?',
     id,
   )!;
-  return `data:${type};base64,${image.toString('base64')}`;
+  return `data:${type};base64,${Buffer.from(bare ? bareImage(type, image) : image).toString('base64')}`;
 }
 
 /** Each labeller has one vote, which they can change. */
