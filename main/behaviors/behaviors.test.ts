@@ -130,7 +130,8 @@ test('a log gives places, routes and outcomes, a day at a time as in one go', as
 
   const photo = { participant: 'p', meal: 'lunch', time: '2024-03-04T12:00:00Z' };
   await expect(study.api.photos.add({ ...photo, file: study.file('a.jpg', 'text') })).rejects.toThrow(/JPEG/);
-  const { id } = await study.api.photos.add({ ...photo, file: study.file('a.jpg', Buffer.from('ffd8ffe0', 'hex')) });
+  const withMetadata = Buffer.from('ffd8ffe100043531ffd9', 'hex');
+  const { id } = await study.api.photos.add({ ...photo, file: study.file('a.jpg', withMetadata) });
   await expect(study.api.photos.askModel({ id })).rejects.toThrow(/stay on this computer/);
   await expect(study.as('coach').photos.image({ id })).rejects.toThrow(/no photo/);
   using server = await loopbackModel();
@@ -138,6 +139,8 @@ test('a log gives places, routes and outcomes, a day at a time as in one go', as
   await study.api.model.configure({ settings: { enabled: true, baseUrl: server.url, model: 'test' } });
   await study.revise((protocol) => (protocol.suggestions.sendPhotosToModel = true));
   expect(await study.api.photos.askModel({ id })).toEqual({ agreed: null });
+  const [, sent] = server.requests.at(-1).body.messages[1].content[0].image_url.url.split(',');
+  expect(Buffer.from(sent, 'base64').toString('hex')).toBe('ffd8ffd9');
   for (const name of ['a', 'b'])
     await study.as('researcher', name).photos.label({ id, foods: [{ category: 'pizza', portions: 2 }] });
   await study.runEngine(['refresh']);
