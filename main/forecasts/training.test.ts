@@ -15,6 +15,7 @@ const cohort = [
 async function studyWithCohort() {
   const study = await testStudy({ now: '2024-01-20T20:00:00Z' });
   await study.import('log.csv', eventLog(cohort), { enroll: true });
+  await study.roster('id,pooling consent\nregular,yes\nother,yes\n');
   await study.runEngine(['refresh']);
   return study;
 }
