@@ -1,7 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { Core, localOwner } from '../api/core.ts';
 import { localClient, type Client } from '../api/router.ts';
+import { messageOf, UserError } from '../common/errors.ts';
 import { finishJob, type JobHandle, type JobView } from '../common/jobs.ts';
+import { latestChange, recallAfter } from '../nudges/recall.ts';
 
 /** What a command has to work with. */
 export type Session = {
@@ -64,11 +66,23 @@ export function withoutStudy<Arguments extends unknown[]>(
   };
 }
 
+/** No engine may follow a command, so it takes back from Twilio what its own changes have ruled out. */
+export async function thenRecall({ core }: Session, work: () => Promise<void>): Promise<void> {
+  const before = core.study && latestChange(core.study.store);
+  await work();
+  if (before === undefined || !core.study) return;
+  await recallAfter(core, core.study.store, before).catch((error: unknown) => {
+    throw new UserError(
+      `That is done, but Twilio may still hold texts that should not go. ${messageOf(error)} Then run: kairos run --once`,
+    );
+  });
+}
+
 /** A commander action on the study that `--study` names. */
 export function inStudy<Arguments extends unknown[]>(action: (session: Session, ...args: Arguments) => Promise<void>) {
   return withoutStudy<Arguments>(async (session, ...args) => {
     await session.api.study.open({ folder: session.folder });
-    await action(session, ...args);
+    await thenRecall(session, () => action(session, ...args));
   });
 }
 

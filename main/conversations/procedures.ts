@@ -6,6 +6,7 @@ import { Page, ParticipantCode } from '../common/schemas.ts';
 import { parseTemplate } from '../common/template.ts';
 import { DAY, type Instant } from '../common/time.ts';
 import { currentChannel, enqueue } from '../nudges/outbox.ts';
+import { optOutOf } from '../nudges/routes.ts';
 import { optIn, peopleWithPhone } from '../nudges/states.ts';
 import { fillFor } from '../nudges/wording.ts';
 import { STAFF, type Acting } from '../rpc/actor.ts';
@@ -55,13 +56,12 @@ const inboxProcedures = {
     .handler(({ input, context }) => {
       const { store } = context;
       const person = requirePerson(context, input.participant);
-      const inWords = store.value<number>('SELECT in_words FROM opt_outs WHERE phone = ?', person.phone);
       return {
         name: person.name,
         items: threadOf(store, person, input.limit),
         seen: latestInThread(store, person).mark,
         unread: store.value<number>('SELECT unread FROM conversations WHERE participant_id = ?', person.id) ?? 0,
-        optOut: inWords === undefined ? null : inWords ? ('in-words' as const) : ('keyword' as const),
+        optOut: optOutOf(store, person.phone) ?? null,
       };
     }),
 
@@ -120,7 +120,7 @@ const inboxProcedures = {
     .input(OfPerson)
     .handler(({ input, context }) => {
       const person = requirePerson(context, input.participant);
-      if (!context.store.value('SELECT in_words FROM opt_outs WHERE phone = ?', person.phone))
+      if (optOutOf(context.store, person.phone) !== 'in-words')
         throw new UserError('Only they can undo this, by texting START.');
       context.store.write(() => {
         optIn(context.store, person.phone!, Number.MAX_SAFE_INTEGER);

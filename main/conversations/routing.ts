@@ -2,6 +2,7 @@ import { messageOf } from '../common/errors.ts';
 import type { ChannelName, Topic } from '../common/messages.ts';
 import { DAY, type Instant } from '../common/time.ts';
 import { isOptedOut } from '../nudges/outbox.ts';
+import { optOutOf } from '../nudges/routes.ts';
 import { optIn, optOut, peopleWithPhone } from '../nudges/states.ts';
 import type { StepEnvironment } from '../rpc/feature.ts';
 import type { Store } from '../store/store.ts';
@@ -44,20 +45,22 @@ function isFromStaff(store: Store, { phone, at }: Arrival): boolean {
 }
 
 /** Returns the topic where the text is about consent. */
-function applyConsent(store: Store, { phone, at }: Arrival, body: string, now: Instant): Topic | undefined {
+function applyConsent(store: Store, { phone, channel, at }: Arrival, body: string, now: Instant): Topic | undefined {
   const intent = intentOf(body);
   if (intent === 'help') return 'help';
   if (!intent || !phone) return undefined;
   if (intent === 'start' || intent === 'yes') {
     // A bare yes is usually an answer. It opts in only where Twilio reads it so too.
-    const byKeyword = store.value('SELECT 1 FROM opt_outs WHERE phone = ? AND NOT in_words', phone);
+    const byKeyword = optOutOf(store, phone) === 'keyword';
     if (intent === 'yes' && !byKeyword) return undefined;
+    // Twilio hears nothing that is written in the app, and would go on blocking the number.
+    if (channel === 'app' && byKeyword) return undefined;
     optIn(store, phone, at);
     return isOptedOut(store, phone) ? 'handled' : 'opt-in';
   }
   // Twilio can list a STOP after the START that followed it.
   if (!store.value("SELECT 1 FROM inbound WHERE phone = ? AND topic = 'opt-in' AND at > ?", phone, at))
-    optOut(store, phone, at, now, intent === 'stop-in-words');
+    optOut(store, phone, at, now, intent === 'stop-in-words' || channel === 'app');
   return 'opt-out';
 }
 
@@ -99,8 +102,11 @@ export function receive(store: Store, arrival: Arrival, now: Instant, knownAutho
     if (acknowledges) acknowledgeByText(store, at);
 
     if (hasSafetyWording(body, safety.words) && !(acknowledges && people.length === 0)) {
-      raiseAlert(store, { id, phone }, person ? [person] : people, now);
+      raiseAlert(store, { id, phone, channel }, person ? [person] : people, now);
       file(store, id, person, 'safety', true, now);
+    } else if (channel === 'app') {
+      // The app has forms for logging, so whatever is written there is meant for the coach.
+      file(store, id, person, consent ?? 'coach', true, now);
     } else if (consent) file(store, id, person, consent, consent === 'help' || intentOf(body) === 'stop-in-words', now);
     else if (people.length === 0 && isFromStaff(store, arrival)) file(store, id, person, 'staff', false, now);
     else if (!person) {

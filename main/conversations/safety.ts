@@ -1,3 +1,4 @@
+import type { ChannelName } from '../common/messages.ts';
 import { fillTemplate, parseTemplate } from '../common/template.ts';
 import { DAY, MINUTE, type Instant } from '../common/time.ts';
 import { countOf } from '../common/words.ts';
@@ -31,7 +32,7 @@ function safetyReply(store: Store, person: Person | undefined, now: Instant): st
 /** `people` are all who may have written it: none for a stranger, several for a shared number. */
 export function raiseAlert(
   store: Store,
-  text: { id: number; phone: string | null },
+  text: { id: number; phone: string | null; channel: ChannelName },
   people: Person[],
   now: Instant,
 ): void {
@@ -47,7 +48,12 @@ export function raiseAlert(
     // Several texts that are fetched together get one reply.
     const waiting = "SELECT 1 FROM messages WHERE participant_id = ? AND kind = 'safety' AND +state = 'queued'";
     if (!store.value(waiting, first.id))
-      enqueue(store, first, { cause: `safety:${text.id}`, kind: 'safety', body }, now);
+      enqueue(
+        store,
+        first,
+        { cause: `safety:${text.id}`, kind: 'safety', body, textOnly: text.channel === 'sms' },
+        now,
+      );
     return;
   }
   store.run(insert, null, text.id, now);

@@ -2,9 +2,10 @@ import { UserError } from '../common/errors.ts';
 import type { ParticipantFilter } from '../common/participants.ts';
 import type { LibraryMessage } from '../common/protocol/messaging.ts';
 import { countSegments, needsUnicode } from '../common/sms.ts';
-import { dayFromIso, minuteFromClockText, type Instant } from '../common/time.ts';
+import { dayFromIso, HOUR, minuteFromClockText, type Instant } from '../common/time.ts';
 import { defineJob } from '../jobs/job.ts';
 import type { Actor } from '../rpc/actor.ts';
+import type { Store } from '../store/store.ts';
 import { audit } from '../study/audit.ts';
 import { matchingIds } from '../study/listing.ts';
 import { personById, type Person } from '../study/people.ts';
@@ -13,6 +14,7 @@ import { currentProtocol } from '../study/protocols.ts';
 import { stopBatch } from './batches.ts';
 import { afterQuietHours, type Verdict } from './gate.ts';
 import { currentChannel, record, verdictFor } from './outbox.ts';
+import { WITH_TWILIO } from './states.ts';
 import { wavesOf } from './waves.ts';
 import { wordingOf } from './wording.ts';
 
@@ -43,6 +45,22 @@ function instantFor({ local }: Person, { time, date }: LocalMoment, now: Instant
   return on(local.dayOf(now)) >= now ? on(local.dayOf(now)) : on(local.dayOf(now) + 1);
 }
 
+/** A send that seemed to fail is often made again, while the first still waits for the network or for the morning. */
+function isAlreadyWaiting(
+  store: Store,
+  person: Person,
+  text: string,
+  times: Record<'now' | 'asked' | 'goesAt', Instant>,
+  batchId = '',
+) {
+  return store.value(
+    `SELECT 1 FROM messages WHERE participant_id = :id AND due_at < :goesAt + :hour
+       AND body = :text AND +batch_id != :batchId AND channel != 'practice' AND +state IN ('queued', ${WITH_TWILIO})
+       AND coalesce(withdraw_to, 'queued') = 'queued' AND max(due_at, :now) > :asked - :hour`,
+    { id: person.id, text, ...times, batchId, hour: HOUR },
+  );
+}
+
 export const bulkJob = defineJob(
   'nudges.bulk',
   ({ filter, message, at, actor, batchId }: BulkRequest, { store, now, progress }) => {
@@ -71,7 +89,9 @@ export const bulkJob = defineJob(
             ? 'That time has passed where they are'
             : person.phone && !isTextable(person.phone)
               ? 'Their phone number is not valid'
-              : undefined;
+              : channel === 'sms' && isAlreadyWaiting(store, person, filled.text, { now, asked, goesAt }, batchId)
+                ? 'The same text is already waiting for them'
+                : undefined;
       let verdict: Verdict = verdictFor(store, person, { kind, channel }, goesAt, 'queueing');
       if (problem && verdict.outcome !== 'refuse') verdict = { outcome: 'refuse', reason: problem };
       if (batchId) {

@@ -10,6 +10,7 @@ test('a live text goes once, practice ones never go, and the token stays out of 
   await study.api.sending.setLive({ live: true });
   const { batchId } = await study.nudge();
   await study.nudge('Hello', { batchId });
+  expect((await study.nudge()).reasons).toEqual([{ reason: 'The same text is already waiting for them', count: 2 }]);
   await study.api.participants.setStatus({ ids: ['b'], status: 'paused' });
   await study.runEngine();
   study.twilio.readFault = () => 'drop';

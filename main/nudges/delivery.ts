@@ -8,7 +8,7 @@ import { currentProtocol } from '../study/protocols.ts';
 import { readSetting, writeSetting } from '../study/study.ts';
 import type { OutgoingText, SendResult } from './channels/channel.ts';
 import { EXPIRED, nextQuietHours } from './gate.ts';
-import { channelOf, CONCURRENT_REQUESTS, inParallel, isWithin, linkOf, repliesAreFresh } from './link.ts';
+import { channelOf, CONCURRENT_REQUESTS, inParallel, isWithin, linkOf, readingMail, repliesAreFresh } from './link.ts';
 import { currentChannel, dueMessageIds, findMessages, messageById, verdictFor, type Message } from './outbox.ts';
 import { checkAgain, markUnknown, recordFailure, recordStatus } from './outcomes.ts';
 import { refuse, requeue } from './states.ts';
@@ -149,7 +149,8 @@ function recordResult(store: Store, id: number, sent: OutgoingText, result: Send
 }
 
 export function maySend({ store, clock, holdsLease }: StepEnvironment): boolean {
-  return currentChannel(store) === 'sms' && !stoppage(store) && holdsLease() && repliesAreFresh(store, clock());
+  const isInformed = repliesAreFresh(store, clock()) && !readingMail.has(store);
+  return isInformed && currentChannel(store) === 'sms' && !stoppage(store) && holdsLease();
 }
 
 export async function deliverTexts(environment: StepEnvironment): Promise<'more' | undefined> {

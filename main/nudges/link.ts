@@ -26,6 +26,9 @@ export const forgetLink = (store: Store): void => void links.delete(store);
 /** Holds whichever way the clock has moved. */
 export const isWithin = (span: number, at: Instant, now: Instant): boolean => Math.abs(now - at) < span;
 
+/** The studies that are between two pages of mail from phones, the next of which may hold a withdrawal. */
+export const readingMail = new WeakSet<Store>();
+
 export const repliesAreFresh = (store: Store, now: Instant): boolean =>
   isWithin(REPLIES_FRESH_FOR, linkOf(store).polledAt, now);
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { SegmentedMessage } from 'sms-segments-calculator';
 import { expect, test } from 'vitest';
-import { testStudy } from '../../test/support/study.ts';
+import { quickStudy } from '../../test/support/live-study.ts';
 import { countSegments } from '../common/sms.ts';
 
 const ROSTER =
@@ -10,7 +10,7 @@ const everyone = { filter: {} };
 const states = async (study) => (await study.table('messages')).map(({ state }) => state);
 
 test('the preview fills each text and says who is excluded or must wait', async () => {
-  await using study = await testStudy({ template: 'mybehavior' });
+  await using study = await quickStudy({ template: 'mybehavior' });
   await study.roster(
     `${ROSTER}\nc,Cedar,+15005550103,yes,2024-03-01,Asia/Tokyo\nd,Elm,+15005550104,,2024-03-01,\ne,Hazel,+15005550105,yes,2024-03-11,`,
   );
@@ -30,7 +30,7 @@ test('the preview fills each text and says who is excluded or must wait', async 
 });
 
 test('the preview counts segments and cost, and follows each language and local time', async () => {
-  await using study = await testStudy();
+  await using study = await quickStudy();
   await study.revise(({ attributes, messaging }) => {
     attributes.push({ key: 'language', name: 'Language', type: 'text' });
     messaging.library.push({

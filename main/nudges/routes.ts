@@ -9,8 +9,14 @@ const APP_ONLY = 'live without texts';
 export const isAppOnly = (store: Store): boolean => readSetting(store, APP_ONLY) === true;
 export const setAppOnly = (store: Store, appOnly: boolean): void => writeSetting(store, APP_ONLY, appOnly || undefined);
 
+/** Twilio itself blocks a number after a keyword, and knows nothing of an opt-out in other words. */
+export function optOutOf(store: Store, phone: string | null): 'keyword' | 'in-words' | undefined {
+  const inWords = store.value<number>('SELECT in_words FROM opt_outs WHERE phone = ?', phone);
+  return inWords === undefined ? undefined : inWords ? 'in-words' : 'keyword';
+}
+
 export const canBeTexted = (store: Store, { phone, smsConsent }: Person): boolean =>
-  Boolean(phone) && smsConsent && !isAppOnly(store);
+  Boolean(phone) && smsConsent && !isAppOnly(store) && !optOutOf(store, phone);
 
 /** Undefined unless they have paired a phone and agreed there. */
 export function appOf(store: Store, { id }: Person): { notifies: number } | undefined {

@@ -1,5 +1,6 @@
-import { MINUTE } from '../common/time.ts';
+import { MINUTE, type Instant } from '../common/time.ts';
 import { defineJob } from '../jobs/job.ts';
+import { isWithin, readingMail } from '../nudges/link.ts';
 import type { StepEnvironment } from '../rpc/feature.ts';
 import type { Store } from '../store/store.ts';
 import { sendingHold } from '../study/custody.ts';
@@ -34,26 +35,25 @@ export async function readPage(store: Store, relay: Relay, take: (arrivals: Arri
   return receipt;
 }
 
-const lastEmptyPoll = new WeakMap<Store, number>();
+const lastEmptyPoll = new WeakMap<Store, { uptime: number; at: Instant }>();
 
 export const pollAtOnce = (store: Store): void => void lastEmptyPoll.delete(store);
 
-const reading = new WeakSet<Store>();
-
-/** True between two pages of mail. A relay that cannot be reached holds nothing up. */
-export const mayHaveUnreadMail = (store: Store): boolean => reading.has(store);
-
+/** Sending waits while there may be more. A relay that cannot be reached holds nothing up. */
 export async function collectMail(environment: StepEnvironment): Promise<'more' | undefined> {
-  const { store, run } = environment;
-  if (performance.now() - (lastEmptyPoll.get(store) ?? -Infinity) < POLL_EVERY_MS) return undefined;
-  reading.delete(store);
+  const { store, clock, run } = environment;
+  const last = lastEmptyPoll.get(store);
+  // The process's own timer stands still while the laptop sleeps.
+  if (last && performance.now() - last.uptime < POLL_EVERY_MS && isWithin(POLL_EVERY_MS, last.at, clock()))
+    return undefined;
+  readingMail.delete(store);
   const relay = await relayOf(environment);
   if (!relay) return undefined;
   if (await readPage(store, relay, (arrivals) => run(receiveJob, arrivals))) {
-    reading.add(store);
+    readingMail.add(store);
     return 'more';
   }
-  lastEmptyPoll.set(store, performance.now());
+  lastEmptyPoll.set(store, { uptime: performance.now(), at: clock() });
   return undefined;
 }
 

@@ -3,7 +3,7 @@ import { isAnswer } from '../common/messages.ts';
 import type { Instant } from '../common/time.ts';
 import { admit } from '../nudges/delivery.ts';
 import { nextQuietHours } from '../nudges/gate.ts';
-import { inParallel, repliesAreFresh } from '../nudges/link.ts';
+import { inParallel, readingMail, repliesAreFresh } from '../nudges/link.ts';
 import { currentChannel, dueMessageIds, messageById, type Message } from '../nudges/outbox.ts';
 import { canBeTexted, isAppOnly } from '../nudges/routes.ts';
 import { requeue, settle } from '../nudges/states.ts';
@@ -14,7 +14,6 @@ import { sendingHold } from '../study/custody.ts';
 import { personById } from '../study/people.ts';
 import { currentProtocol } from '../study/protocols.ts';
 import { addressesOf } from './connection.ts';
-import { mayHaveUnreadMail } from './exchange.ts';
 import { sendPush, type Push, type PushOutcome } from './push-service.ts';
 
 const PER_PASS = 32;
@@ -74,7 +73,7 @@ function recordOutcome(store: Store, { message }: Claim, outcome: PushOutcome): 
 export async function deliverToApps({ store, clock, env, holdsLease }: StepEnvironment): Promise<'more' | undefined> {
   const due = () => dueMessageIds(store, 'app', clock(), PER_PASS);
   // A STOP or a withdrawal may be waiting unread.
-  const isInformed = () => (isAppOnly(store) || repliesAreFresh(store, clock())) && !mayHaveUnreadMail(store);
+  const isInformed = () => (isAppOnly(store) || repliesAreFresh(store, clock())) && !readingMail.has(store);
   const maySend = () =>
     currentChannel(store) === 'sms' && !stoppage(store) && !sendingHold(store) && holdsLease() && isInformed();
   if (due().length === 0 || !maySend()) return undefined;

@@ -4,7 +4,7 @@ import { CONSENT_STATEMENTS } from '../common/consent.ts';
 import { DATA_KIND_LABELS } from '../common/measures.ts';
 import type { Protocol } from '../common/protocol/protocol.ts';
 import type { ThreadMessage, View } from '../common/sync/view.ts';
-import { DAY, type Instant } from '../common/time.ts';
+import { DAY, isoDate, type Instant } from '../common/time.ts';
 import { countOf, sentenceCase } from '../common/words.ts';
 import { completionCode } from '../nudges/wording.ts';
 import type { Store } from '../store/store.ts';
@@ -122,7 +122,12 @@ export function viewFor(store: Store, phone: PhoneRow, now: Instant): { view: Vi
       exports: takesPart && protocol.collect.some((kind) => kind !== 'entries'),
     },
     trackers: trackers(store).filter(({ key, open }) => open || prompts.some(({ tracker }) => tracker === key)),
-    surveys: prompts.map(({ tracker, openedAt, expiresAt }) => ({ tracker, from: openedAt, until: expiresAt })),
+    surveys: prompts.map(({ tracker, day, openedAt, expiresAt }) => ({
+      tracker,
+      date: isoDate(day),
+      from: openedAt,
+      until: expiresAt,
+    })),
     reminders: {
       times: protocol.collector.reminders,
       until: person.endsAt === Number.MAX_SAFE_INTEGER ? null : person.endsAt,

@@ -1,4 +1,5 @@
-import { testStudy } from './study.ts';
+import { runInline } from '../../main/jobs/job.ts';
+import { testCore } from './study.ts';
 import { loopbackTwilio } from './twilio.ts';
 
 export const phoneOf = (index) => `+1500555${String(101 + index).padStart(4, '0')}`;
@@ -18,6 +19,20 @@ export const setRules = (study, rules, { kind = 'logistics', ...settings } = {})
     Object.assign(messaging, { rules, library, ...settings });
   });
 
+/** Starting a worker is most of what a small study costs, so this one runs its jobs on the test's own thread. */
+export async function quickStudy({ template = 'observational', timezone = 'UTC', workers = false, ...options } = {}) {
+  const study = await testCore(options);
+  const { core } = study;
+  if (!workers) {
+    core.jobs.run = (job, input) => runInline({ store: study.store, now: core.clock(), progress() {} })(job, input);
+    core.jobs.start = (job, input, title, owner) =>
+      core.jobs.startSeries(title, owner, () => core.jobs.run(job, input));
+  }
+  const encryption = !process.env.KAIROS_BENCH_UNENCRYPTED;
+  await study.api.study.create({ folder: core.files.grant(study.dir), template, timezone, encryption, seed: 7 });
+  return study;
+}
+
 /** A live study on a loopback Twilio that shares its clock. Its people are a, b, c and so on, one for each zone. */
 export async function liveStudy({
   zones = ['UTC'],
@@ -28,7 +43,7 @@ export async function liveStudy({
   ...options
 } = {}) {
   const twilio = await loopbackTwilio();
-  const study = await testStudy({
+  const study = await quickStudy({
     env: { KAIROS_TWILIO_URL: twilio.url, KAIROS_TWILIO_TIMEOUT_MS: options.timeout },
     ...options,
   });

@@ -4,7 +4,7 @@ import { router } from '../../api/router.ts';
 import { messageOf, UserError } from '../../common/errors.ts';
 import type { JobHandle } from '../../common/jobs.ts';
 import { quoted } from '../../common/words.ts';
-import { withoutStudy, type Session } from '../session.ts';
+import { thenRecall, withoutStudy, type Session } from '../session.ts';
 import { isStudyFolder } from '../../store/open.ts';
 
 function procedureNames(node: object, path: string[] = []): string[] {
@@ -42,9 +42,11 @@ export function callCommand(program: Command): void {
         const call = name.split('.').reduce<unknown>((node, key) => (node as Record<string, unknown>)[key], api) as (
           input: unknown,
         ) => Promise<unknown>;
-        const answer = await call(json === undefined ? undefined : parseInput(json, session));
-        const result = isJob(answer) ? await finish(answer) : answer;
-        print(result, JSON.stringify(result ?? null, null, 2));
+        await thenRecall(session, async () => {
+          const answer = await call(json === undefined ? undefined : parseInput(json, session));
+          const result = isJob(answer) ? await finish(answer) : answer;
+          print(result, JSON.stringify(result ?? null, null, 2));
+        });
       }),
     );
 }

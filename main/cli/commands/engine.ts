@@ -12,6 +12,13 @@ export async function runStages({ api }: Session, stages?: (typeof STAGES)[numbe
   return report;
 }
 
+/** Sends what was just queued. It does not fail, since a script would answer that by queueing the same texts again. */
+export async function sendQueued({ api }: Session): Promise<void> {
+  const { problems } = await api.engine.runOnce({ stages: ['receive', 'send'] });
+  for (const { step, message } of problems) console.error(`Warning: ${message} (in the step "${step}")`);
+  if (problems.length > 0) console.error('What has not gone is still queued. Send it with: kairos run --once');
+}
+
 export function engineCommands(program: Command): void {
   program
     .command('refresh')

@@ -3,7 +3,7 @@ import { UserError } from '../../common/errors.ts';
 import { MESSAGE_KINDS, type MessageKind } from '../../common/protocol/phases.ts';
 import { countOf, countOfPeople, formatMinutes } from '../../common/words.ts';
 import { aligned, inStudy, wholeNumber } from '../session.ts';
-import { runStages } from './engine.ts';
+import { sendQueued } from './engine.ts';
 
 type NudgeOptions = {
   all?: boolean;
@@ -47,7 +47,7 @@ export function nudgeCommands(program: Command): void {
             at: at ? { time: at, date: on } : undefined,
           }),
         );
-        if (send) await runStages(session, ['receive', 'send']);
+        if (send) await sendQueued(session);
 
         const route = result.channel === 'practice' ? 'in the practice outbox' : 'by text';
         const examples = result.people.filter(({ outcome }) => outcome !== 'excluded').slice(0, TEXTS_PRINTED);
@@ -59,8 +59,11 @@ export function nudgeCommands(program: Command): void {
           ...result.reasons.map(({ reason, count }) => `Excluded ${count}: ${reason}`),
           ...(send ? [] : ['This was a preview. Add --send to send it.']),
         ]);
-        const halted = send && result.channel === 'sms' && (await api.sending.status()).halted;
-        if (halted) throw new UserError(`Sending has halted. ${halted} Put that right, then run: kairos resume`);
+        const halted = send && (await api.sending.status()).halted;
+        if (halted)
+          throw new UserError(
+            `The messages are queued, but sending has halted. ${halted} To send them, run: kairos resume`,
+          );
       }),
     );
 
@@ -117,7 +120,7 @@ export function nudgeCommands(program: Command): void {
         }
         if (reply !== undefined) {
           await api.inbox.reply({ participant, text: reply });
-          await runStages(session, ['receive', 'send']);
+          await sendQueued(session);
         }
         const { items } = await api.inbox.thread({ participant });
         print(items, aligned(items.map(({ at, direction, body }) => [new Date(at).toISOString(), direction, body])));

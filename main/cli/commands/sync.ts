@@ -5,6 +5,7 @@ import { UserError } from '../../common/errors.ts';
 import { receiptLines } from '../../common/sync/receipt.ts';
 import { countOf, countOfPeople } from '../../common/words.ts';
 import { segmentFilter } from '../../study/listing.ts';
+import { sendQueued } from './engine.ts';
 import { aligned, inStudy, wholeNumber, withoutStudy, type Session } from '../session.ts';
 
 type RelayFlags = {
@@ -50,8 +51,11 @@ async function inviteMany(session: Session, ids: string[], flags: InviteFlags) {
     again: flags.again,
   } as const;
   const result = await session.finish(session.api.phones.inviteMany(request));
+  if (flags.text) await sendQueued(session);
+  const onlyPractice = flags.text && !(await session.api.sending.status()).live;
   session.print(result, [
     `Made codes for ${countOfPeople(result.invited)}. They can be used while the engine runs.`,
+    ...(onlyPractice ? ['The study is not live, so the links went to the practice outbox and reached nobody.'] : []),
     ...result.skipped.map(({ reason, count }) => `Left out ${countOfPeople(count)}: ${reason}.`),
   ]);
 }

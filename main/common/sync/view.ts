@@ -36,7 +36,7 @@ export type View = {
   mayResume: boolean;
   asks: Record<'location' | 'motion' | 'photos' | 'exports', boolean>;
   trackers: Tracker[];
-  surveys: { tracker: string; from: number; until: number }[];
+  surveys: { tracker: string; date: string; from: number; until: number }[];
   reminders: { times: string[]; until: number | null };
   pushKey: string;
   guidance?: Guidance;

@@ -1,6 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { testStudy } from '../../../test/support/study.ts';
-import { daily, liveStudy, phoneOf, setRules } from '../../../test/support/live-study.ts';
+import { daily, liveStudy, phoneOf, setRules, quickStudy } from '../../../test/support/live-study.ts';
 import { clockText, DAY, LocalTime, MINUTE } from '../../common/time.ts';
 import * as outlook from '../../forecasts/outlook.ts';
 
@@ -149,7 +148,7 @@ test('silence, thresholds and forecasts fire once each, and only on data that is
 });
 
 test("a rehearsal of the snack tracker shows the paper's messages and leaves the study alone", async () => {
-  await using study = await testStudy({ template: 'snack-tracker' });
+  await using study = await quickStudy({ template: 'snack-tracker' });
   const { people, warnings, costPerPerson } = await study.finish(study.api.rehearsal.run({ participants: 2 }));
   const sent = (rule) => people[0].messages.filter((message) => message.rule === rule && message.state === 'sent');
   expect(['welcome', 'reminder', 'check-in', 'closing'].map((rule) => sent(rule).length)).toEqual([1, 24, 4, 1]);

@@ -128,14 +128,16 @@ export function Log(paired: Paired) {
   const isOpen = ({ tracker, from, until }: (typeof view.surveys)[number]) =>
     session.now() < until &&
     !ofType(snapshot.log, 'entry').some((entry) => entry.tracker === tracker && entry.at + (entry.skew ?? 0) >= from);
-  const surveys = view.trackers.filter(({ key }) =>
-    view.surveys.some((survey) => survey.tracker === key && isOpen(survey)),
-  );
+  const surveys = view.trackers.flatMap((tracker) => {
+    const survey = view.surveys.find((one) => one.tracker === tracker.key && isOpen(one));
+    // An answer given after midnight is still about the day that was asked.
+    return survey ? [{ tracker, values: {}, time: tracker.time === 'date' ? survey.date : undefined }] : [];
+  });
   const saved = entriesIn(snapshot.log).find(({ entry }) => entry === savedId);
   const edit = saved && draftOf(paired, saved);
-  const buttonFor = (tracker: Tracker) => (
-    <button key={tracker.key} onClick={() => logging.open({ tracker, values: {} })}>
-      {tracker.name}
+  const buttonFor = (draft: Draft) => (
+    <button key={draft.tracker.key} onClick={() => logging.open(draft)}>
+      {draft.tracker.name}
     </button>
   );
 
@@ -166,7 +168,7 @@ export function Log(paired: Paired) {
             ) : (
               <p>This study has nothing for you to log unasked.</p>
             )}
-            <div className="wrap">{trackers.map(buttonFor)}</div>
+            <div className="wrap">{trackers.map((tracker) => buttonFor({ tracker, values: {} }))}</div>
           </Card>
           {view.asks.photos && <Photo {...paired} />}
         </>

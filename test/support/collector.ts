@@ -1,0 +1,79 @@
+import { devices } from '@playwright/test';
+import { afterAll, beforeAll } from 'vitest';
+import { launchChromium } from './browser.ts';
+import { kairos } from './cli.ts';
+import { drivePage, see } from './page.ts';
+import { staticHost } from './phones.ts';
+import { scratchFolder } from './scratch.ts';
+import { testStudy } from './study.ts';
+
+/** A test file that imports this gets the built phone app on a static host, and a browser. */
+export const scratch = scratchFolder();
+export let site;
+let browser;
+
+beforeAll(async () => {
+  await kairos(['collector', '--out', scratch.path('site')]);
+  [browser, site] = await Promise.all([launchChromium(), staticHost(scratch.path('site'))]);
+});
+afterAll(async () => {
+  await browser.close();
+  await site[Symbol.asyncDispose]();
+  scratch[Symbol.dispose]();
+});
+
+export async function newPhone(options = {}) {
+  const context = await browser.newContext({
+    ...devices['Pixel 7'],
+    viewport: { width: 320, height: 640 },
+    deviceScaleFactor: 1,
+    timezoneId: 'UTC',
+    ...options,
+  });
+  const phone = await drivePage(await context.newPage());
+  const tap = (name) => phone.button(name).first().tap();
+  return {
+    ...phone,
+    context,
+    tap,
+    text: (text) => see(phone.page.getByText(text).first()).toBeVisible(),
+    /** Spares the test the wait for the app's own timer. */
+    until: (text) =>
+      see(async () => {
+        await phone.page.evaluate(() => dispatchEvent(new Event('online')));
+        await see(phone.page.getByText(text).first()).toBeVisible({ timeout: 500 });
+      }).toPass({ intervals: [100], timeout: 60_000 }),
+    async snack(place) {
+      await tap('Just now');
+      await tap(place);
+    },
+    async reloadOffline() {
+      await phone.page.waitForFunction(() => navigator.serviceWorker.controller);
+      await phone.page.reload();
+    },
+    async downloaded(name) {
+      const [download] = await Promise.all([phone.page.waitForEvent('download'), tap(name)]);
+      return download.path();
+    },
+    [Symbol.asyncDispose]: () => context.close(),
+  };
+}
+
+export async function newStudy(options = {}) {
+  const study = await testStudy({ now: new Date().toISOString(), ...options });
+  await study.revise((protocol) => {
+    protocol.tracking.trackers = ['snacks', 'exercise', 'mood_episodes'];
+    protocol.collector.information = 'We study when people snack.';
+  });
+  await study.api.participants.add({ id: 'p1', start: new Date().toISOString().slice(0, 10) });
+  return study;
+}
+
+export async function agree({ page, button }) {
+  await button('I agree to take part').waitFor();
+  for (const yes of await page.getByRole('radio', { name: 'Yes' }).all()) await yes.check();
+  await button('I agree to take part').click();
+}
+
+export const placesIn = async (study) =>
+  (await study.table('entries')).filter(({ tracker }) => tracker === 'snacks').map(({ location }) => location);
