@@ -29,6 +29,8 @@ const answering = fc.record({
   by: fc.constantFrom('paper', 'roster', 'phone'),
 });
 
+const all = (yes) => FORM_ITEMS.map((item) => ({ item, yes, by: 'paper' }));
+
 test('no import, phone, model or message uses an item that the person declined', async () => {
   await using study = await liveStudy({ zones: [], settings: { maxPerDay: 100, maxPerWeek: 700 } });
   using model = await loopbackModel();
@@ -66,6 +68,7 @@ test('no import, phone, model or message uses an item that the person declined',
       }
 
       const uses = {};
+      const textsBefore = study.received().length;
       async function watch(path, count, attempt) {
         const before = await count();
         await attempt();
@@ -83,11 +86,9 @@ test('no import, phone, model or message uses an item that the person declined',
         api.entries.read({ participant: 'p', tracker: 'snacks', text: 'cake' }),
       );
       await watch('remote-model for photos', asked, () => api.photos.askModel(photo).catch(refused));
-      await watch(
-        'sms',
-        () => study.received().length,
-        () => study.runAfter(1),
-      );
+      await study.nudge(`Text ${round}, again`);
+      await study.runAfter(1);
+      uses.sms = study.received().length > textsBefore;
       uses['location in exports'] = (await study.table('locations')).length > 0;
       uses['pooling in forecasts'] = store.value('SELECT count(*) FROM shared_parameters') > 0;
       uses['pooling in drop-out'] = riskModel(store)?.people > 0;
@@ -99,7 +100,7 @@ test('no import, phone, model or message uses an item that the person declined',
         else if (wasUsed) used.add(path);
       }
     }),
-    { numRuns: 12, endOnFailure: true },
+    { numRuns: 10, endOnFailure: true, examples: [[], all(true), [], all(false)].map((answers) => [answers]) },
   );
   // Otherwise a path that never works would pass.
   expect([...used].sort()).toEqual([

@@ -139,6 +139,12 @@ export function RosterImport({ onDone, screening = false }: { onDone: () => void
               cell: ({ smsConsent }) => smsConsent !== undefined && (smsConsent ? 'Agreed' : 'Not agreed'),
             },
             { title: 'Coach', cell: ({ coach }) => coach },
+            ...preview.fields.flatMap(({ field, label, column }) => {
+              const [, key] = field.split(':');
+              return key && column !== null
+                ? [{ title: label, cell: ({ attributes }: Preview['examples'][number]) => attributes?.[key] }]
+                : [];
+            }),
             {
               title: 'Change',
               cell: ({ change, status, verdict }) =>

@@ -80,7 +80,7 @@ test.for(expectedOf('redcap'))('%s gives the expected figures', async ([name, ex
   expect({
     rows: rows.length,
     columns: table.header.length,
-    id_column: survey.questions[survey.id ?? survey.fallbackId].name,
+    id_column: survey.questions[survey.id].name,
     participants: (await importedPeople(path)).length,
     checkbox_columns: survey.questions.filter((question) => question.name.includes('___')).length,
     rows_by_event: table.header.includes('redcap_event_name') ? tally(column('redcap_event_name', rows)) : null,

@@ -36,7 +36,7 @@ export async function computeQueue({ store, core }) {
 export async function loadLogs(study, people) {
   const date = (time) => new Date(time).toISOString();
   await study.roster(
-    `id,start\n${people.map(({ code, start }) => `${code},${date(start * DAY).slice(0, 10)}`).join('\n')}\n`,
+    `id,pooling consent,start\n${people.map(({ code, start }) => `${code},yes,${date(start * DAY).slice(0, 10)}`).join('\n')}\n`,
   );
   await study.import(
     'log.csv',

@@ -14,7 +14,8 @@ export function simulatedRoster(seed, size, now = Date.now()) {
       smsConsent ? 'yes' : 'no',
       `Coach ${1 + (index % 20)}`,
       attributes.age,
+      'yes',
     ].join(',');
   });
-  return `id,name,phone,timezone,start,sms consent,coach,age\n${rows.join('\n')}\n`;
+  return `id,name,phone,timezone,start,sms consent,coach,age,pooling consent\n${rows.join('\n')}\n`;
 }

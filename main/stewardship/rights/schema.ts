@@ -33,6 +33,7 @@ export const MENTIONS: Record<string, string[]> = {
   direct_texts: ['body'],
   flags: ['reason'],
   imports: ['name', 'report'],
+  incidents: ['term', 'description', 'action'],
   protocol_versions: ['note'],
   saved_replies: ['name', 'text'],
   segments: ['name', 'filter'],

@@ -46,7 +46,9 @@ export function matchQuestions(
 ): RosterColumns {
   const match = rosterMatcher(attributes);
   const isAnswered = questions.map((_, at) => responses.some(({ cells }) => cells[at]));
-  const columns: RosterColumns = id === undefined ? {} : { id };
+  // A table of the team's own can look like REDCap's, with a column such as "baseline_complete", and yet begin with names.
+  const holdsIds = id !== undefined && Object.keys(match([questions[id]!.name])).every((field) => field === 'id');
+  const columns: RosterColumns = holdsIds ? { id } : {};
   // An empty column, such as Qualtrics' recipient name, gives way to a question that was answered.
   for (const answered of [true, false]) {
     for (const wording of WORDINGS) {

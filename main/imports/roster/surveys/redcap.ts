@@ -50,7 +50,7 @@ const FORM_STATUS = /^\w+_complete$/i;
 const CHECKBOX = /^(.+?)(?:___(.+)| \(choice=(.+)\))$/i;
 
 export const isRedcap = (header: string[]): boolean =>
-  header.some((name) => OWN_COLUMN.test(name) || FORM_STATUS.test(name));
+  header.some((name) => /^(redcap_\w+|repeat instrument|complete\?)$/i.test(name) || FORM_STATUS.test(name));
 
 /** One column for each group of checkboxes, with what was ticked. A lone box keeps its 1 or 0. */
 function checkboxGroups(header: string[], fields: Map<string, Question>) {
@@ -98,8 +98,7 @@ export function readRedcap(header: string[], rows: Row[], dictionary: Question[]
     ],
     headerRows: 1,
     responses: [...records.values()],
-    // A table of the team's own may also have a column such as "baseline_complete", and its ids anywhere.
-    ...(header.some((name) => OWN_COLUMN.test(name)) || fields.size > 0 ? { id: 0 } : { fallbackId: 0 }),
+    id: 0,
     dateColumn: dateColumn === -1 ? undefined : dateColumn,
   };
 }

@@ -20,8 +20,8 @@ export type Survey = {
   questions: Question[];
   headerRows: number;
   responses: Response[];
-  /** Where the id may be, best first. A column that the user named for ids comes before `fallbackId`. */
   id?: number;
+  /** The column of ids where no question asks for one. */
   fallbackId?: number;
   dateColumn?: number;
 };
