@@ -166,10 +166,10 @@ export function flowBlocks(context: ReportContext): Block[] {
   return [
     ...(flow.groups.length <= MOST_ARMS_DRAWN ? [flowChart(flow)] : []),
     table(`The ${formatCount(flow.enrolled)} people enrolled`, ['Group', ...Object.values(COLUMNS)], rows),
-    ...waveBlocks(flow.funnel),
-    ...reasonBlocks([...everyoneInFunnel(context.acting)]),
     note(
       `Analysed means enough data for ${primary ? `the first primary outcome, ${measureName(primary.measure)}` : 'at least one measure'}. People who withdrew count with the data that the study holds.`,
     ),
+    ...waveBlocks(flow.funnel),
+    ...reasonBlocks([...everyoneInFunnel(context.acting)]),
   ];
 }
