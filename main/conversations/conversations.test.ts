@@ -13,6 +13,11 @@ test('opt-outs are read in ordinary words, and ordinary words are no opt-out', (
     'take me off this list',
     'I want to quit the study',
     'wrong number',
+    'STOPALL!',
+    'stop sending',
+    'I no longer wish to take part in this study',
+    'I withdraw my consent',
+    "don't send me any more texts",
     'no more messages thanks',
     "I don't want these texts",
   ];
@@ -24,6 +29,7 @@ test('opt-outs are read in ordinary words, and ordinary words are no opt-out', (
     'end of the day snack',
     'opted out of dessert',
     'no more cake',
+    "I don't want to take part in the office lunch",
   ];
   expect(optOuts.filter((text) => intentOf(text) !== 'stop-in-words')).toEqual([]);
   expect(others.filter(intentOf)).toEqual([]);
@@ -33,6 +39,8 @@ test('opt-outs are read in ordinary words, and ordinary words are no opt-out', (
       hasSafetyWording(text, words),
     ),
   ).toEqual([true, true, true, false, false]);
+  const distress = ['going to kill my self', 'I wanna die', "don't wanna be here any more", 'I cut myself again'];
+  expect(distress.filter((text) => !hasSafetyWording(text, words))).toEqual([]);
 });
 
 test('STOP and error 21610 block later texts, here and at Twilio, and START restores them', async () => {
@@ -77,6 +85,22 @@ test('safety wording pauses messages, is answered at night, and pages the person
   await study.runEngine();
   expect(study.twilio.scheduled()).toHaveLength(3);
   expect((await study.flags('a')).filter(({ kind }) => kind === 'safety')).toEqual([]);
+});
+
+test('a call for help is answered after an opt-out in other words, and a reply that was held up waits for morning', async () => {
+  await using study = await liveStudy({ zones: ['UTC', 'UTC', 'UTC'] });
+  study.twilio.receive(phoneOf(0), 'leave me alone, I want to die');
+  for (const text of ['STOP', 'I want to die']) study.twilio.receive(phoneOf(1), text);
+  study.twilio.receive(phoneOf(2), 'Can we talk?');
+  await study.runAfter(1);
+  expect([study.received(0), study.received(1)]).toEqual([[expect.stringContaining('988')], []]);
+  expect(await study.api.inbox.alerts()).toHaveLength(2);
+
+  await study.api.inbox.reply({ participant: 'c', text: 'Of course' });
+  await study.runAt('2024-03-06T23:30:00Z');
+  expect(study.received(2)).toEqual([]);
+  await study.runAt('2024-03-07T09:00:00Z');
+  expect(study.received(2)).toEqual(['Of course']);
 });
 
 test('a reply from a shared number is never filed under a guess, and coaches do not answer over each other', async () => {

@@ -28,6 +28,15 @@ test('a live text goes once, practice ones never go, and the token stays out of 
   for (const secret of [authToken, btoa(`${accountSid}:${authToken}`)]) expect(stored).not.toContain(secret);
 });
 
+test('an invitation that went to the practice outbox is really sent once the study is live', async () => {
+  await using study = await liveStudy({ template: 'snack-tracker', start: '2024-03-06' });
+  await study.api.sending.setLive({ live: false });
+  await study.runEngine();
+  await study.api.sending.setLive({ live: true });
+  for (const day of ['07', '08']) await study.runAt(`2024-03-${day}T12:01:00Z`);
+  expect(study.received()).toEqual([expect.stringContaining('two practice texts')]);
+});
+
 test('a send without an answer is found in a late listing or shown as uncertain, and never repeated', async () => {
   await using study = await liveStudy({ zones: Array(6).fill('UTC'), timeout: '1500' });
   const faults = ['drop', 'hang', 'error', 'lost', { status: 429, code: 20429 }, { status: 400, code: 21211 }];

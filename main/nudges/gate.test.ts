@@ -59,7 +59,11 @@ test('whatever the protocol, zone, edits and sleeps, no text arrives that the ga
       ),
       staffedHours: `version ${++edits}`,
     });
-    reviseProtocol({ store, actor: ENGINE_ACTOR, now: study.core.clock() }, Protocol.parse(protocol), '');
+    const approval = { reference: 'Test', date: 0, covers: 'everyone' };
+    reviseProtocol(
+      { store, actor: ENGINE_ACTOR, now: clock() },
+      { protocol: Protocol.parse(protocol), note: '', approval },
+    );
     void applyRevision.run(undefined, { store, progress: () => {} });
   }
 

@@ -2,7 +2,7 @@ import { isAnswer, type OutboxKind } from '../common/messages.ts';
 import type { MessagingSettings } from '../common/protocol/messaging.ts';
 import { MESSAGE_KIND_LABELS, type MessageKind, type Phase } from '../common/protocol/phases.ts';
 import type { Protocol } from '../common/protocol/protocol.ts';
-import { minuteFromClockText, type Day, type Instant, type LocalTime } from '../common/time.ts';
+import { HOUR, minuteFromClockText, type Day, type Instant, type LocalTime } from '../common/time.ts';
 import { standingOf, type Person } from '../study/people.ts';
 
 export type Recipient = {
@@ -16,7 +16,13 @@ export type Recipient = {
   messagesBetween(from: Instant, to: Instant): { kind: OutboxKind; at: Instant }[];
 };
 
-export type Judged = { kind: OutboxKind; expiresAt?: Instant; rule?: string | null; author?: string | null };
+export type Judged = {
+  kind: OutboxKind;
+  expiresAt?: Instant;
+  rule?: string | null;
+  author?: string | null;
+  dueAt?: Instant;
+};
 
 /** A `missed` message is one that the study meant the person to get, so a coach should hear of it. */
 export type Refusal = { outcome: 'refuse'; reason: string; missed?: boolean };
@@ -103,8 +109,10 @@ function reachedCap(recipient: Recipient, kind: OutboxKind, settings: MessagingS
 /** The one gate. Every message passes it when it is queued, and again when it is sent. */
 export function judge(recipient: Recipient, message: Judged, protocol: Protocol, from: Instant): Verdict {
   const { messaging } = protocol;
+  // A reply that was held up can no longer count on the person being awake.
+  const isPrompt = message.kind === 'safety' || (message.kind === 'reply' && from - (message.dueAt ?? from) < HOUR);
   // A message that has to wait is judged at the moment when it would go.
-  const at = isAnswer(message.kind) ? from : afterQuietHours(recipient.person.local, messaging.quietHours, from);
+  const at = isPrompt ? from : afterQuietHours(recipient.person.local, messaging.quietHours, from);
   const barred = refusal(recipient, message, protocol, at);
   if (barred) return { outcome: 'refuse', reason: barred };
   const expiresAt = message.expiresAt ?? Infinity;

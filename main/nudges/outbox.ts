@@ -1,11 +1,11 @@
-import type { ChannelName, MessageState, OutboxKind } from '../common/messages.ts';
+import { isAnswer, type ChannelName, type MessageState, type OutboxKind } from '../common/messages.ts';
 import { DAY, type Instant, type WallTime } from '../common/time.ts';
 import type { Store } from '../store/store.ts';
 import type { Person } from '../study/people.ts';
 import { phaseAt } from '../study/phases.ts';
 import { currentVersion, protocolFor } from '../study/protocols.ts';
 import { judge, type Judged, type Verdict } from './gate.ts';
-import { appOf, goesByApp, isAppOnly } from './routes.ts';
+import { appOf, goesByApp, isAppOnly, optOutOf } from './routes.ts';
 
 /** Unless it says otherwise, a nudge that could not go within a day of being due is stale. */
 const SHELF_LIFE = DAY;
@@ -13,8 +13,13 @@ const SHELF_LIFE = DAY;
 export const currentChannel = (store: Store): ChannelName =>
   store.value('SELECT live FROM study') ? 'sms' : 'practice';
 
-export const isOptedOut = (store: Store, phone: string | null): boolean =>
-  store.value('SELECT 1 FROM opt_outs WHERE phone = ?', phone) !== undefined;
+export const isOptedOut = (store: Store, phone: string | null): boolean => Boolean(optOutOf(store, phone));
+
+/** Someone who wants no texts is still answered in the app, and still gets the crisis line where Twilio lets it through. */
+function isBarredByOptOut(store: Store, { phone }: Person, kind: OutboxKind, hasApp: boolean): boolean {
+  if (hasApp && isAnswer(kind)) return false;
+  return kind === 'safety' ? optOutOf(store, phone) === 'keyword' : isOptedOut(store, phone);
+}
 
 /** The states of a message that has left Kairos, or may have. */
 export const GONE = "'scheduled', 'sending', 'checking', 'sent', 'uncertain'";
@@ -38,7 +43,7 @@ export function verdictFor(
   const recipient = {
     person,
     hasApp,
-    optedOut: isOptedOut(store, person.phone),
+    optedOut: isBarredByOptOut(store, person, message.kind, hasApp),
     hasSafetyAlert: Boolean(
       store.value('SELECT 1 FROM safety_alerts WHERE participant_id = ? AND closed_at IS NULL', person.id),
     ),

@@ -2,8 +2,8 @@ import { createECDH, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
+import { liveStudy, phoneOf, quickStudy } from '../../test/support/live-study.ts';
 import { pairPhone, RELAY_KEY, roundTrip, SITE, syncConsole, testRelay } from '../../test/support/phones.ts';
-import { testStudy } from '../../test/support/study.ts';
 import { loopbackTwilio } from '../../test/support/twilio.ts';
 
 function subscribe(phone, key, endpoint = 'https://fcm.googleapis.com/fcm/send/abc') {
@@ -22,7 +22,7 @@ test('a message passes the gate, then goes by push, by text where that fails, or
   await once(service.listen(0, '127.0.0.1'), 'listening');
   using twilio = await loopbackTwilio();
   const env = { KAIROS_TWILIO_URL: twilio.url, KAIROS_PUSH_URL: `http://127.0.0.1:${service.address().port}` };
-  await using study = await testStudy({ template: 'mybehavior', env });
+  await using study = await quickStudy({ template: 'mybehavior', env });
   const { api } = study;
   await using relay = await testRelay({ clock: study.core.clock });
   await api.phones.connect({ site: SITE, relay: relay.url, key: RELAY_KEY });
@@ -76,4 +76,34 @@ test('a message passes the gate, then goes by push, by text where that fails, or
   await syncConsole(study);
   await both.viaRelay();
   expect(await both.view()).toMatchObject({ standing: 'finished', completionCode: expect.stringMatching(/\w{6}/) });
+});
+
+test('the app reaches a coach even after STOP, and a withdrawal made there overnight comes before any text', async () => {
+  await using study = await liveStudy({ zones: ['UTC', 'UTC'], template: 'snack-tracker' });
+  const { api, twilio } = study;
+  await using relay = await testRelay({ clock: study.core.clock });
+  await api.phones.connect({ site: SITE, relay: relay.url, key: RELAY_KEY });
+  const [stopped, leaving] = [await pairPhone(study, 'a'), await pairPhone(study, 'b')];
+  twilio.receive(phoneOf(0), 'STOP');
+  await study.runAfter(1);
+  for (const text of ['had a cookie at work', 'yes']) await stopped.record({ type: 'message', text });
+  await roundTrip(study, stopped);
+  expect(await api.inbox.thread({ participant: 'a' })).toMatchObject({ unread: 2, optOut: 'keyword' });
+  expect(await study.table('entries')).toEqual([]);
+  await api.inbox.reply({ participant: 'a', text: 'Thanks for writing' });
+  await stopped.record({ type: 'message', text: 'I want to die' });
+  await roundTrip(study, stopped);
+  expect((await stopped.view()).messages.map(({ text }) => text)).toEqual(
+    expect.arrayContaining(['Thanks for writing', expect.stringContaining('988')]),
+  );
+
+  expect((await study.nudge('Good morning', { at: { time: '09:00' } })).recipients).toBe(1);
+  // More than a page of mail, with the withdrawal last.
+  for (let count = 0; count < 10; count++) await stopped.record({ type: 'photo', meal: 'lunch' }, 'x'.repeat(900_000));
+  await stopped.viaRelay();
+  await leaving.record({ type: 'status', status: 'withdrawn' });
+  await leaving.viaRelay();
+  await study.runAt('2024-03-07T09:05:00Z');
+  expect((await api.participants.get({ id: 'b' })).status).toBe('withdrawn');
+  expect(twilio.messages.map(({ Body }) => Body).join()).not.toMatch(/Good morning|Thanks|988/);
 });

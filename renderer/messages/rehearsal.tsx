@@ -64,7 +64,7 @@ function Calendar({ result: { people, firstDate, days } }: { result: Result }) {
               </Text>
               {byDate.get(isoDate(day))?.map(({ time, state, rule }, index) => (
                 <Text key={index} size="xs" truncate td={state === 'sent' ? undefined : 'line-through'}>
-                  {time} {rule}
+                  {time} {rule ?? 'other'}
                 </Text>
               ))}
             </Paper>

@@ -3,7 +3,7 @@ import { drawInteger, seededRandom } from '../../common/random.ts';
 import { DAY, MINUTE, minuteFromClockText, weekdayOf, type Day, type Instant } from '../../common/time.ts';
 import { questionFor } from '../../common/trackers/questions.ts';
 import { missingFields, type Tracker } from '../../common/trackers/tracker.ts';
-import { enqueue } from '../../nudges/outbox.ts';
+import { currentChannel, enqueue } from '../../nudges/outbox.ts';
 import type { StepEnvironment } from '../../rpc/feature.ts';
 import type { Store } from '../../store/store.ts';
 import { duePeople, setDue } from '../../study/due.ts';
@@ -108,8 +108,10 @@ function invite({ store, now, trackers: all }: Pass, person: Person): boolean {
   if (hasWritten || now > since + INVITED_WITHIN || (person.startsAt ?? now) < now - INVITED_WITHIN) return false;
   if (!tracker || !person.phone || !person.smsConsent || standingOf(person, now) !== 'active') return true;
   const body = `You can log ${tracker.name} by texting this number in your own words. To teach it your wording, send two practice texts, each starting with the word EXAMPLE.`;
-  enqueue(store, person, { cause: 'tracking:examples', kind: 'logistics', body }, now);
-  return false;
+  const channel = currentChannel(store);
+  enqueue(store, person, { cause: `tracking:examples:${channel}`, kind: 'logistics', body }, now);
+  // One in the practice outbox reached nobody.
+  return channel === 'practice';
 }
 
 /** Opens the prompts whose moment has come and whose expiry has not, and returns the next moment. */
