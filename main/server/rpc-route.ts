@@ -64,6 +64,8 @@ export function rpcRoute(router: AnyRouter, host: Host, accounts: Accounts, stop
   return async (c: Context<ServerEnv>) => {
     const request =
       c.req.path === '/rpc/changes' ? new Request(c.req.url, { method: 'POST', signal: whileSignedIn(c) }) : c.req.raw;
+    // A request that has been garbage-collected no longer passes on its signal, so it is held until the end.
+    c.env.outgoing.once('close', () => request);
     const { matched, response } = await handler.handle(request, {
       prefix: '/rpc',
       context: { host, actor: c.var.actor },

@@ -56,15 +56,15 @@ function coachAt(api, index, seed) {
     act: () => pick(random, actions)(),
     async work(signal) {
       let changed = false;
-      const following = (async () => {
-        for await (const _ of await api.changes(undefined, { signal })) changed = true;
+      // It ends when the server stops.
+      void (async () => {
+        for await (const _ of await api.changes()) changed = true;
       })().catch(() => {});
       for (await delay(random() * ACT_EVERY_MS); !signal.aborted;) {
         await Promise.all([coach.act(), delay(ACT_EVERY_MS / 2)]);
         await Promise.all([...(changed ? screen.map(call) : []), delay(ACT_EVERY_MS / 2)]);
         changed = false;
       }
-      await following;
     },
   });
 }
