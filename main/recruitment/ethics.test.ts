@@ -44,6 +44,31 @@ test('an edit to a live protocol waits for approval and covers whom it names, wh
   expect((await edit(study, ({ messaging }) => (messaging.rules[0].enabled = true))).draft).toBe(3);
 });
 
+test('a stop applies even where the rest of the edit waits, and practice is no way round the board', async () => {
+  const rules = [daily('tip', '10:00'), daily('other', '11:00'), daily('third', '12:00')];
+  await using study = await liveStudy({ template: 'mybehavior', rules });
+  const { api, finish } = study;
+  const messaging = async () => (await api.protocol.get()).protocol.messaging;
+  const { maxPerDay } = await messaging();
+  await api.sending.setLive({ live: false });
+
+  const replaced = await edit(study, ({ messaging }) => (messaging.rules[2].key = 'fourth'));
+  expect(replaced).toEqual({ version: 2, draft: 1 });
+  const mixed = await edit(study, ({ messaging }) => {
+    messaging.rules[0].enabled = false;
+    messaging.rules.splice(1, 1);
+    messaging.maxPerDay = 9;
+  });
+  expect(mixed).toEqual({ version: 3, draft: 2 });
+  const stopped = [
+    { key: 'tip', enabled: false },
+    { key: 'third', enabled: true },
+  ];
+  expect(await messaging()).toMatchObject({ maxPerDay, rules: stopped });
+  await finish(api.protocol.activate({ draft: 2, ...APPROVAL, covers: 'everyone' }));
+  expect(await messaging()).toMatchObject({ maxPerDay: 9, rules: stopped });
+});
+
 test('a serious event stops the intervention, even texts that were waiting, until it has been reviewed', async () => {
   await using study = await liveStudy({ template: 'mybehavior', start: '2024-01-01', now: '2024-03-06T22:00:00Z' });
   const { api } = study;

@@ -148,6 +148,21 @@ test("Qualtrics' codes are never taken for a yes, and its UTF-16 export reads th
   expect((await api.consent.get({ id: 'c1' })).answers.sms).toBeUndefined();
 });
 
+test('a no or a withdrawal counts in a later row or a repeat, and before enrolment', async () => {
+  await screen(
+    'rec,redcap_event_name,age,sms_consent,status\ns1,start,25,1,active\ns1,later,,0,\ns2,start,25,1,active\ns2,later,,,withdrawn\n',
+  );
+  await screen('id,age,sms consent\ns3,30,yes\ns3,31,no\ns4,30,no\ns4,30,yes\n');
+  for (const id of ['s1', 's3', 's4']) expect((await api.consent.get({ id })).answers.sms).toBe(false);
+  expect(answersOf('s3')).toEqual({ 'attribute:age': 30 });
+  await study.roster(survey({ PROLIFIC_PID: 's2', Q1: 25 }));
+  expect(await placeOf('s2')).toMatchObject({ stage: 'declined', reason: 'Withdrew before enrolling' });
+
+  await api.participants.add({ id: 's5', smsConsent: true });
+  expect(await screen('id,sms consent,consent version\ns5,no,unknown\n')).toMatchObject({ badRowCount: 1 });
+  expect((await api.consent.get({ id: 's5' })).answers.sms).toBe(false);
+});
+
 test('people who were only screened outlive an undone import, follow new rules, and can be erased', async () => {
   await screen('id,age\nd1,59\n');
   const { id } = await study.import('log.csv', eventLog(routineEvents('d2', '2024-03-01', 1)), { enroll: true });

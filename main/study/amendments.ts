@@ -28,7 +28,8 @@ const MAX_DRAFTS = 20;
 
 /** Going back to practice for a moment must not be a way round the board. */
 const hasBeenLive = (store: Store): boolean =>
-  readStudy(store).live || Boolean(store.value("SELECT 1 FROM messages WHERE channel != 'practice' LIMIT 1"));
+  readStudy(store).live ||
+  Boolean(store.value("SELECT 1 FROM audit WHERE action IN ('study.went-live', 'study.left-live') LIMIT 1"));
 
 export const needsApproval = (store: Store, revised: Protocol): boolean =>
   !differences(currentVersion(store).protocol, revised).every(isStop) && hasBeenLive(store);

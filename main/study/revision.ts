@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../common/errors.ts';
-import { comparison } from '../common/protocol/comparison.ts';
+import { comparison, withStopsOf } from '../common/protocol/comparison.ts';
 import type { PhaseSpan } from '../common/protocol/plan.ts';
 import type { Protocol } from '../common/protocol/protocol.ts';
 import { FIRST_DAY, isoDate, LAST_DAY } from '../common/time.ts';
@@ -113,7 +113,7 @@ export const previewRevision = defineJob(
 /** `basedOn` is the version that the editor started from, so that two editors cannot overwrite each other. */
 type Revision = { protocol: Protocol; note: string; basedOn?: number; approval?: Approval };
 
-/** Makes the next version. Where that needs an approval and has none, it saves a draft and returns its number. */
+/** Makes the next version. Where that needs an approval and has none, only its stops apply, and it returns a draft's number. */
 export function reviseProtocol(acting: Acting, { protocol, note, basedOn, approval }: Revision): number | undefined {
   const { store } = acting;
   return store.write(() => {
@@ -125,7 +125,11 @@ export function reviseProtocol(acting: Acting, { protocol, note, basedOn, approv
     }
     const sections = changedSections(store, protocol);
     if (approval) checkApproval(acting, approval);
-    else if (needsApproval(store, protocol)) return saveDraft(acting, protocol, note);
+    else if (needsApproval(store, protocol)) {
+      const stopped = withStopsOf(currentVersion(store).protocol, protocol);
+      if (stopped) reviseProtocol(acting, { protocol: stopped, note: 'Stopped ahead of an amendment' });
+      return saveDraft(acting, protocol, note);
+    }
     const version = addProtocolVersion(acting, protocol, note, {
       coversFrom: coverageOf(store, protocol, approval?.covers),
       approval: approval?.reference,

@@ -35,8 +35,8 @@ export function Review({ impact, draft, basedOn, onClose, onSaved }: Props) {
         </Text>
         {impact.needsApproval && (
           <Alert color="yellow">
-            The study is live, so this stays a draft until you activate it with the board's approval. A change that only
-            stops something needs none: save it on its own.
+            The study is live, so this stays a draft until you activate it with the board's approval. Whatever it
+            switches off stops as soon as you save.
           </Alert>
         )}
         <Comparison changes={impact.changes} />

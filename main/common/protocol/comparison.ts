@@ -1,5 +1,5 @@
 import { keyFrom, sentenceCase } from '../words.ts';
-import type { Protocol } from './protocol.ts';
+import { Protocol } from './protocol.ts';
 
 /** One value that differs. A value that is added has no `before`, and one that is removed has no `after`. */
 export type Difference = { path: string[]; names: string[]; before?: unknown; after?: unknown };
@@ -69,6 +69,27 @@ export function isStop({ path, before, after }: Difference): boolean {
   const place = path.join('/');
   if (ALLOWANCES.test(place)) return (after as string[]).every((item) => (before as string[]).includes(item));
   return (SWITCHES.test(place) && after === false) || (REMOVABLE.test(place) && after === undefined);
+}
+
+const partOf = (whole: unknown, key: string): unknown =>
+  isKeyed(whole) ? whole.find((item) => item.key === key) : (whole as Record<string, unknown>)[key];
+
+/** The protocol with only the stops that an edit makes, if it makes any. What it removes to replace is not stopped. */
+export function withStopsOf(current: Protocol, revised: Protocol): Protocol | undefined {
+  const changes = differences(current, revised);
+  const listOf = ({ path }: Difference) => path.slice(0, -1).join('/');
+  const added = new Set(changes.filter(({ before }) => before === undefined).map(listOf));
+  let stopped: Protocol | undefined;
+  for (const change of changes.filter(isStop)) {
+    if (change.after === undefined && added.has(listOf(change))) continue;
+    const copy = structuredClone(stopped ?? current);
+    const [parent, key] = [change.path.slice(0, -1).reduce<unknown>(partOf, copy), change.path.at(-1)!];
+    if (isKeyed(parent)) parent.splice(parent.indexOf(partOf(parent, key) as Keyed), 1);
+    else (parent as Record<string, unknown>)[key] = change.after;
+    // Another setting may depend on what is stopped.
+    stopped = Protocol.safeParse(copy).data ?? stopped;
+  }
+  return stopped;
 }
 
 /** The parts that people can follow in different versions. Everything else holds for the whole study. */

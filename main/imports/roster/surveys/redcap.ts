@@ -82,8 +82,11 @@ export function readRedcap(header: string[], rows: Row[], dictionary: Question[]
     const cells = [...header.map((_, at) => written[at] ?? ''), ...groups.map(({ read }) => read(written))];
     const key = (hasSeveralRows && cells[0]!.toLowerCase()) || line;
     const earlier = records.get(key);
-    if (earlier) earlier.cells = earlier.cells.map((cell, at) => cell || cells[at]!);
-    else records.set(key, { line, cells });
+    if (earlier) {
+      earlier.cells = earlier.cells.map((cell, at) => cell || cells[at]!);
+      // Without the checkboxes, which are 0 on a form that nobody has filled in yet.
+      (earlier.later ??= []).push(written.slice(0, header.length));
+    } else records.set(key, { line, cells });
   }
   const dateColumn = header.findIndex((name) => /[_ ]timestamp$/i.test(name));
   return {

@@ -1,3 +1,4 @@
+import { FORM_ITEMS } from '../../../common/consent.ts';
 import { UserError } from '../../../common/errors.ts';
 import type { AttributeValue } from '../../../common/protocol/attributes.ts';
 import { isPossibleStart } from '../../../common/participants.ts';
@@ -38,6 +39,18 @@ export type ScreeningOptions = { enrol: boolean; overwrite: boolean };
 
 export type Screened = { code: string; line: number; reading: Reading };
 
+const NO_ANSWERS: Reading = { answers: {}, queries: new Map(), withheld: [], revoked: [] };
+
+/** A no, a pause or a withdrawal counts wherever it stands, even in a response that is otherwise not used. */
+function withStops(reading: Reading, { consents, status }: Reading): Reading {
+  const refusals = FORM_ITEMS.filter((item) => consents?.[item] === false).map((item) => [item, false] as const);
+  return {
+    ...reading,
+    consents: { ...reading.consents, ...Object.fromEntries(refusals) },
+    status: reading.status === 'withdrawn' ? 'withdrawn' : (status ?? reading.status),
+  };
+}
+
 /** A response for each person, and the rest with the reasons why they were set aside. */
 export function readResponses(
   store: Store,
@@ -54,29 +67,36 @@ export function readResponses(
   const bad = { badRowCount: 0, badRows: [] as BadRow[] };
   const screened = new Map<string, Screened>();
 
-  function take({ line, cells, setAside }: Response): void {
+  function take({ line, cells, setAside, later = [] }: Response): void {
     if (setAside && survey.format !== 'prolific') throw new UserError(setAside);
     const code = rosterCode(cells, columns).replace(/@email\.prolific\.com?$/i, '');
     if (/^\d([.,]\d+)?e\+\d+$/i.test(code)) throw new UserError(`A spreadsheet has rounded the id to ${quoted(code)}.`);
     if (/^(\{\{%|\$\{)/.test(code)) throw new UserError('It is a preview: its id was never filled in.');
     const earlier = screened.get(code.toLowerCase());
-    if (earlier)
+    if (earlier) {
+      earlier.reading = withStops(earlier.reading, read(cells, protocol.timezone));
       throw new UserError(setAside ?? `It repeats the submission of ${quoted(code)} on line ${earlier.line}.`);
+    }
     const person = personByCode(store, code);
     if (!person) checkNotErased(store, code);
-    const reading = read(cells, person?.local.zone ?? protocol.timezone);
+    const reading = [cells, ...later]
+      .map((row) => read(row, person?.local.zone ?? protocol.timezone))
+      .reduce(withStops);
     if (setAside) {
       // What they have taken back goes, even though the response itself does not count.
       if (reading.revoked.length > 0 && applicantByCode(store, code))
         screened.set(code.toLowerCase(), {
           code,
           line,
-          reading: { answers: {}, queries: new Map(), withheld: [], revoked: reading.revoked },
+          reading: { ...NO_ANSWERS, revoked: reading.revoked },
         });
       throw new UserError(setAside);
     }
     if (person?.status === 'withdrawn')
       throw new UserError(`${code} has withdrawn, so their details are left as they are.`);
+    // Their no stands even if the form's version is refused.
+    if (person && (reading.status || Object.values(reading.consents ?? {}).includes(false)))
+      screened.set(code.toLowerCase(), { code, line, reading: withStops(NO_ANSWERS, reading) });
     checkAsked(store, reading.consents ?? {}, reading.consentVersion);
     screened.set(code.toLowerCase(), { code, line, reading });
     if (reading.withheld.length > 0)
@@ -181,6 +201,12 @@ function screenOne(acting: Acting, screened: Screened, options: ScreeningOptions
   else if (enrols) addParticipant(acting, applicant?.code ?? code, detailsOf(store, answers), 'roster');
   recordAnswers(acting, id, consents, 'roster', reading.consentVersion);
   if (status && (person || enrols)) setStatus(acting, personById(store, id)!, status);
+  else if (status === 'withdrawn')
+    store.run(
+      "INSERT OR IGNORE INTO funnel_steps VALUES (?, 'declined', ?, 'Withdrew before enrolling', NULL)",
+      id,
+      today,
+    );
 }
 
 /** One transaction, so that a file counts whole or not at all. */

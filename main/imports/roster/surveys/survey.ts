@@ -11,8 +11,8 @@ export type Question = {
   isMetadata?: boolean;
 };
 
-/** `setAside` says why it does not count. `finished` is false where the person broke off. */
-export type Response = Row & { setAside?: string; finished?: boolean };
+/** `setAside` says why it does not count. `finished` is false where the person broke off. `later` has their further rows. */
+export type Response = Row & { setAside?: string; finished?: boolean; later?: string[][] };
 
 /** A screening file, whichever service wrote it. */
 export type Survey = {
