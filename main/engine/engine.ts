@@ -1,4 +1,4 @@
-import { setImmediate as yieldToCallers } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../common/errors.ts';
 import { MINUTE, type Instant } from '../common/time.ts';
@@ -9,6 +9,7 @@ import { readSetting, writeSetting } from '../study/study.ts';
 import { Lease } from './lease.ts';
 
 const TICK_MS = 1000;
+const REST_BETWEEN_PASSES_MS = 5;
 const REST_AFTER_FAILURE_MS = 30_000;
 const STATUS_SETTING = 'engine status';
 
@@ -80,6 +81,8 @@ export class Engine implements EngineControl {
   }
 
   async #drain(steps: Step[], needsLease: boolean): Promise<EngineReport['problems']> {
+    // Answering one call takes several turns of the event loop, so a single turn between passes would slow each of them.
+    const yieldToCallers = () => (this.#timer ? delay(REST_BETWEEN_PASSES_MS) : nextTurn());
     for (let more = true; more; await yieldToCallers()) {
       more = false;
       for (const step of steps) {

@@ -15,6 +15,8 @@ import { refuse, requeue } from './states.ts';
 import { canSchedule, haltSending, stoppage } from './switches.ts';
 
 const PER_PASS = 200;
+/** These are written in one go, during which the core answers nobody. */
+const PRACTICE_PER_PASS = 60;
 const BUSY_REST = 15_000;
 /** Twilio schedules nothing that is due within 15 minutes. */
 export const SCHEDULING_LEAD = 20 * MINUTE;
@@ -54,7 +56,7 @@ export function expireMessages(store: Store, now: Instant): 'more' | undefined {
 export function deliverPractice(store: Store, now: Instant): 'more' | undefined {
   if (dueMessageIds(store, 'practice', now, 1).length === 0 || stoppage(store)) return undefined;
   store.write(() => {
-    for (const id of dueMessageIds(store, 'practice', now, PER_PASS)) {
+    for (const id of dueMessageIds(store, 'practice', now, PRACTICE_PER_PASS)) {
       if (admit(store, messageById(store, id)!, now, now))
         store.run("UPDATE messages SET state = 'sent', due_at = :now, attempted_at = :now WHERE id = :id", { id, now });
     }

@@ -35,7 +35,8 @@ export function refitCohort(store: Store, now: Instant): void {
   const rows = store.all<{ id: number; arm: string; play: string; followed: number }>(
     `SELECT participant_id AS id, pool || arm AS arm, play, reward AS followed FROM suggestions
      CROSS JOIN participants p ON p.id = participant_id
-     WHERE reward IS NOT NULL AND play IS NOT NULL AND ${consentSql('pooling')} ORDER BY suggestions.id DESC LIMIT ?`,
+     WHERE reward IS NOT NULL AND play IS NOT NULL AND p.status != 'withdrawn' AND ${consentSql('pooling')}
+     ORDER BY suggestions.id DESC LIMIT ?`,
     LATEST_ANSWERS,
   );
   const responses = rows.map(({ play, ...row }) => ({ ...row, features: (JSON.parse(play) as Play).features, age: 0 }));

@@ -63,7 +63,11 @@ test('a study is kept safe, restored, erased from and unlocked in the window', a
   await page.getByLabel('Search the log').fill('erased');
   await see(page.getByRole('cell', { name: 'Study created' })).toBeHidden();
   await inspect('audit');
-  await page.getByRole('alert').getByRole('button', { name: 'Close' }).click();
+  // Notices would cover the next screen's buttons. Some close by themselves, so their number varies.
+  await page
+    .getByRole('alert')
+    .getByRole('button', { name: 'Close' })
+    .evaluateAll((buttons) => buttons.forEach((close) => close.click()));
 
   await app.goTo('Safekeeping');
   await tab('Privacy');
