@@ -125,8 +125,6 @@ export const hasAssessmentsDue = (store: Store, now: Instant): boolean =>
   isBehind(store, triageStage) || duePeople(store, TASK, now, 1).length > 0;
 
 export const assessJob = defineJob('triage.assess', (_: void, { store, now, progress }) => {
-  // A model learned from half-loaded histories would take the rest for lapses.
-  if (isBehind(store, dailyStage)) return 'more';
   retrainIfDue(store, now);
   const assess = assessor(store, now, () => progress('Finding who needs a coach'));
   if (catchUp(store, triageStage, assess)) return 'more';

@@ -1,6 +1,8 @@
 import { MINUTE, type Instant } from '../common/time.ts';
+import { dailyStage } from '../observations/daily.ts';
 import type { Step } from '../rpc/feature.ts';
 import type { Store } from '../store/store.ts';
+import { isBehind } from '../study/changes.ts';
 import { readSetting, writeSetting } from '../study/study.ts';
 import { assessJob, hasAssessmentsDue } from './assessment.ts';
 import { endCovers } from './caseloads.ts';
@@ -18,8 +20,10 @@ export const queueStep: Step = {
   stage: 'refresh',
   async run({ store, clock, run }) {
     const hadWork = hasAssessmentsDue(store, clock()) || store.value('SELECT 1 FROM queue_stale LIMIT 1') !== undefined;
+    // Half-added days would be taken for silence, and teach the risk model lapses that never happened.
+    const dailyIsCurrent = !isBehind(store, dailyStage);
     const more = [
-      hasAssessmentsDue(store, clock()) && (await run(assessJob, undefined)),
+      dailyIsCurrent && hasAssessmentsDue(store, clock()) && (await run(assessJob, undefined)),
       wakeContacts(store, clock(), PER_PASS),
       endCovers(store, clock(), PER_PASS),
       requeueStale(store, PER_PASS),
@@ -27,7 +31,7 @@ export const queueStep: Step = {
     if (more.some(Boolean)) return 'more';
     const overdue = Math.abs(clock() - (computedAt(store) ?? -Infinity)) >= MINUTE;
     if (hadWork || overdue) regroup(store);
-    if (overdue) writeSetting(store, COMPUTED_SETTING, clock());
+    if (overdue && dailyIsCurrent) writeSetting(store, COMPUTED_SETTING, clock());
     return undefined;
   },
 };

@@ -1,5 +1,6 @@
 import { median } from 'simple-statistics';
 import { DAY, HOUR } from '../../main/common/time.ts';
+import { dailyJob } from '../../main/observations/daily.ts';
 import { simulatePerson } from '../../main/simulation/people.ts';
 import { launchApp } from '../support/app.ts';
 import { kairos } from '../support/cli.ts';
@@ -78,6 +79,7 @@ export default async function ({ seed }) {
     const now = Date.now();
     await using study = await testStudy({ now: new Date(now - DAY).toISOString() });
     await study.roster(simulatedRoster(seed, size, now));
+    while (await study.core.jobs.run(dailyJob, undefined));
     writeLogs(study, seed, size, now);
     await computeQueue(study);
     study.setTime(now + HOUR);
