@@ -2,9 +2,9 @@ import { Autocomplete, Button, Checkbox, NumberInput, Select, SimpleGrid, Stack,
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Attribute, AttributeValue } from '../../main/common/protocol/attributes.ts';
-import { isoDate, LocalTime } from '../../main/common/time.ts';
 import { api, rpc } from '../app/core.ts';
 import type { Participant } from '../app/slots.ts';
+import { daysFromToday } from '../components/dates.ts';
 import { ZonePicker } from '../components/pickers.tsx';
 import { Problem, showDone } from '../components/states.tsx';
 
@@ -42,8 +42,6 @@ function AttributeInput({
   );
 }
 
-const todayHere = () => isoDate(new LocalTime(new Intl.DateTimeFormat().resolvedOptions().timeZone).dayOf(Date.now()));
-
 function valuesBefore(person: Participant, { id: _, attributes = {}, ...changes }: Details) {
   const fields = Object.keys(changes) as (keyof typeof changes)[];
   return {
@@ -57,7 +55,9 @@ export function DetailsForm({ person: latest, onDone }: { person?: Participant; 
   const [person] = useState(latest);
   const protocol = useQuery(rpc.protocol.get.queryOptions()).data?.protocol;
   const { data: coaches = [] } = useQuery(rpc.participants.coaches.queryOptions());
-  const [changes, setChanges] = useState<Details>(() => (person ? { id: person.id } : { id: '', start: todayHere() }));
+  const [changes, setChanges] = useState<Details>(() =>
+    person ? { id: person.id } : { id: '', start: daysFromToday(0) },
+  );
   const shown = {
     timezone: protocol?.timezone,
     ...person,

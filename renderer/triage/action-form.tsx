@@ -5,7 +5,7 @@ import { useEffect, useRef, useState } from 'react';
 import { api, rpc } from '../app/core.ts';
 import { Problem, showDone } from '../components/states.tsx';
 import { AlsoHere } from '../team/also-here.tsx';
-import { daysFromToday } from './dates.ts';
+import { daysFromToday } from '../components/dates.ts';
 import type { QueueRow } from './queue-item.tsx';
 import { ReplyForm } from './reply-form.tsx';
 

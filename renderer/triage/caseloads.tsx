@@ -19,7 +19,7 @@ import { formatMoment } from '../components/format.ts';
 import { useJob } from '../components/job.tsx';
 import { Figure, Section } from '../components/page.tsx';
 import { Loaded, showDone } from '../components/states.tsx';
-import { daysFromToday } from './dates.ts';
+import { daysFromToday } from '../components/dates.ts';
 import { RiskSummary } from './risk-summary.tsx';
 
 type Props = { coaches: string[] };

@@ -4,7 +4,7 @@ import { api, type Output } from '../app/core.ts';
 import { ConfirmButton } from '../components/confirm.tsx';
 import { useJob } from '../components/job.tsx';
 import { showDone } from '../components/states.tsx';
-import { daysFromToday } from './dates.ts';
+import { daysFromToday } from '../components/dates.ts';
 import { useShowPeople } from './show-people.ts';
 
 export function GroupItem({

@@ -1,10 +1,10 @@
 import { median } from 'simple-statistics';
 import { UTC } from '../../common/time.ts';
-import { accelerationScale, fix, isOtherSensor, reading, UNUSED_KIND } from './records.ts';
+import { AXES, motionRows } from './motion-rows.ts';
+import { accelerationScale, fix, isOtherSensor, UNUSED_KIND } from './records.ts';
 import { leavingOut, tableReader } from './table-reader.ts';
 
 const APP = 'Beiwe';
-const AXES = ['x', 'y', 'z'] as const;
 
 export const beiwe = tableReader({
   label: APP,
@@ -42,18 +42,6 @@ export const beiwe = tableReader({
       .map((cells) => Math.hypot(...AXES.map((axis) => Number(cells[columns[axis]!]?.replace(',', '.')))))
       .filter(Number.isFinite);
     const scale = magnitudes.length > 0 ? accelerationScale(median(magnitudes)) : 1;
-    return {
-      numbers: [...AXES],
-      row: (row) =>
-        person.sample(
-          reading(
-            'motion',
-            APP,
-            row.instant(UTC, 'time'),
-            AXES.map((axis) => row.number(axis) * scale),
-          ),
-          row.line,
-        ),
-    };
+    return motionRows(person, APP, scale);
   },
 });

@@ -3,11 +3,11 @@ import { UTC, type Instant } from '../../common/time.ts';
 import { ACCELERATION } from '../../common/units.ts';
 import type { SourceFile } from '../source-files.ts';
 import { recordsIn } from '../tables/table.ts';
+import { AXES, motionRows } from './motion-rows.ts';
 import { fix, reading, UNUSED_KIND } from './records.ts';
 import { leavingOut, tableReader } from './table-reader.ts';
 
 const APP = 'Sensor Logger';
-const AXES = ['x', 'y', 'z'] as const;
 /** One recording has the same motion in several forms. These are its files, best first. */
 const ACCELERATIONS = ['totalacceleration.csv', 'accelerometer.csv', 'accelerometeruncalibrated.csv'];
 
@@ -67,19 +67,6 @@ export const sensorLogger = tableReader({
     const isRaw = name.includes('uncalibrated');
     const scale = (await usesIosConventions(file)) ? (isRaw ? -ACCELERATION.g : -1) : 1;
     const label = isRaw || name.includes('total') ? undefined : 'no_gravity';
-    return {
-      numbers: [...AXES],
-      row: (row) =>
-        person.sample(
-          reading(
-            'motion',
-            APP,
-            row.instant(UTC, 'time'),
-            AXES.map((axis) => row.number(axis) * scale),
-            label,
-          ),
-          row.line,
-        ),
-    };
+    return motionRows(person, APP, scale, label);
   },
 });
